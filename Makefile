@@ -16,7 +16,7 @@ ASAN = $(CHECKED) $(CLANG) -DKARST_SANITIZE=address,undefined -DKARST_BUILD_BENC
 TSAN = $(CHECKED) $(CLANG) -DKARST_SANITIZE=thread -DKARST_BUILD_IO=OFF
 ARM = -DKARST_BUILD_TESTS=ON -DKARST_WERROR=ON -DKARST_BUILD_IO=OFF --toolchain cmake/aarch64-linux.cmake
 
-.PHONY: all demo test bench test-asan test-tsan test-arm lint format clean help
+.PHONY: all demo play test bench test-asan test-tsan test-arm lint format clean help
 .NOTPARALLEL:
 
 all: ## Build the libraries, build/karst and build/examples/*
@@ -26,6 +26,9 @@ all: ## Build the libraries, build/karst and build/examples/*
 
 demo: all ## Render a scene made by code to build/demo.png
 	$(BUILD)/karst render builtin:demo -o $(BUILD)/demo.png --size 1600x900 --samples 4
+
+play: all ## Walk through that scene in the studio
+	$(BUILD)/karst view builtin:demo --play
 
 test: ## Run the tests and the examples
 	@scripts/install-packages build test

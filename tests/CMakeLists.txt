@@ -142,6 +142,13 @@ elseif(KARST_BUILD_IO)
   set_tests_properties(gl_host/left_out PROPERTIES SKIP_RETURN_CODE 77)
 endif()
 
+if(TARGET karst-studio)
+  pkg_check_modules(fake_input REQUIRED IMPORTED_TARGET x11 xtst)
+  karst_add_tests(studio karst-io PkgConfig::fake_input)
+  target_compile_definitions(tests-studio INTERFACE KARST_PROGRAM="$<TARGET_FILE:karst-cli>")
+  add_dependencies(tests-studio karst-cli karst-studio)
+endif()
+
 if(TARGET karst-reference)
   set_target_properties(karst-reference PROPERTIES EXCLUDE_FROM_ALL OFF)
   set(is_fresh "\"$0\" $1 | diff -u \"$2\" - || ! echo Run scripts/generate-reference")

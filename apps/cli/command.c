@@ -97,7 +97,7 @@ static exit_code read_operand(const command *chosen, const char *argument, setti
 }
 
 static exit_code read_and_run(const command *chosen, char *const *arguments, const char **room_for_inputs) {
-    settings given = {.inputs = room_for_inputs};
+    settings given = {.arguments = arguments, .inputs = room_for_inputs};
     bool options_ended = false;
     while (*arguments) {
         const char *argument = *arguments;
@@ -114,7 +114,7 @@ static exit_code read_and_run(const command *chosen, char *const *arguments, con
         }
         if (code != EXIT_DONE) return code;
     }
-    if (!given.input && !chosen->takes_no_input && !chosen->takes_script)
+    if (!given.input && !chosen->takes_no_input && !chosen->may_lack_input && !chosen->takes_script)
         return report_usage(chosen->name, "no input file");
     if (chosen->takes_output_operand && !given.output) return report_usage(chosen->name, "no output file");
     return chosen->run(&given);

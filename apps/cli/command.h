@@ -12,7 +12,7 @@
 
 typedef enum backend_choice { BACKEND_AUTO, BACKEND_CPU, BACKEND_GPU } backend_choice;
 
-enum { MOST_ASSIGNMENTS = 256 };
+enum { MOST_ASSIGNMENTS = 256, MOST_SCRIPTS = 64 };
 
 /// A generator's setting, as KEY=VALUE in an argument.
 typedef struct assignment {
@@ -23,6 +23,7 @@ typedef struct assignment {
 
 /// All that a command line can say. Zero is the default throughout.
 typedef struct settings {
+    char *const *arguments; ///< As they were typed after the command, ending in NULL.
     const char *input;
     const char **inputs; ///< All of them, if the command takes several.
     size_t input_count;
@@ -79,6 +80,10 @@ typedef struct settings {
     double time_limit;
     uint32_t memory_limit; ///< In mebibytes.
     bool is_unsafe, has_time_limit, has_memory_limit;
+
+    const char *scripts[MOST_SCRIPTS];
+    uint32_t script_count;
+    bool plays, rasterises;
 } settings;
 
 typedef struct option {
@@ -94,6 +99,7 @@ typedef struct command {
     const char *name;
     const char *operands; ///< As shown in the usage line.
     bool takes_no_input, takes_output_operand, takes_shards;
+    bool may_lack_input;
     bool takes_script; ///< Any number of operands, or none.
     const char *summary;
     const char *details;
@@ -102,6 +108,7 @@ typedef struct command {
 } command;
 
 extern const command RENDER_COMMAND;
+extern const command VIEW_COMMAND;
 extern const command MAP_COMMAND;
 extern const command MERGE_COMMAND;
 extern const command CONVERT_COMMAND;

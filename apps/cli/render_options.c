@@ -150,21 +150,60 @@ static bool read_stats(const char *value, settings *into) {
     return true;
 }
 
+const option EYE_OPTION = {
+    "--eye", NULL, "x,y,z", "Where the camera is, in world units; +Y is up", "three finite numbers x,y,z", read_eye};
+
+const option TARGET_OPTION = {
+    "--target", NULL, "x,y,z", "What it looks at; give both or neither", "three finite numbers x,y,z", read_target};
+
+const option FOV_OPTION = {
+    "--fov", NULL, "DEG", "Vertical field of view (default 60; 25 to frame a scene)", "degrees above 0 and below 180",
+    read_fov};
+
+const option ORTHO_OPTION = {"--ortho", .help = "Parallel rays, spanning what --fov does at the target",
+                             .read = read_ortho};
+
+const option MODE_OPTION = {
+    "--mode", NULL, "MODE", "See above (default lit)", "lit, path, shaded, flat, normal, depth or heat", read_mode};
+
+const option DETAIL_OPTION = {"--detail",
+                              NULL,
+                              "VOXELS",
+                              "How far an endless grid has full detail (default " TEXT_OF(DEFAULT_DETAIL) ")",
+                              "a whole number from " TEXT_OF(LEAST_DETAIL) " to " TEXT_OF(KARST_VIEWER_MAX_REACH),
+                              read_detail};
+
+const option BACKEND_OPTION = {"--backend",        NULL,        "NAME", "auto (default), cpu or gpu",
+                               "auto, cpu or gpu", read_backend};
+
+const option DEVICE_OPTION = {
+    "--device", NULL, "N", "The GPU to use, as numbered by karst devices", "a number from karst devices", read_device};
+
+const option KERNEL_OPTION = {"--kernel",
+                              NULL,
+                              "NAME",
+                              "On the CPU: auto, plain, sse4.1, avx2, avx512 or neon",
+                              "auto, plain, sse4.1, avx2, avx512 or neon",
+                              read_kernel};
+
+const option DISTANCE_OPTION = {"--distance",
+                                NULL,
+                                "VOXELS",
+                                "How far its coarser levels reach (default " TEXT_OF(DEFAULT_DISTANCE) ")",
+                                "a whole number from " TEXT_OF(LEAST_DETAIL),
+                                read_distance};
+
 const option *const RENDER_OPTIONS[] = {
     &(const option){"--output", "-o", "OUT", "The picture to write: .png, .jpg or linear .hdr", "a file name",
                     read_output},
     &(const option){"--quality", NULL, "N", "Of a JPEG (default 92)", "a whole number from 1 to 100", read_quality},
     &(const option){"--size", NULL, "WxH", "In pixels (default " TEXT_OF(DEFAULT_WIDTH) "x" TEXT_OF(DEFAULT_HEIGHT) ")",
                     "WxH with sides from 1 to " TEXT_OF(KARST_PICTURE_MAX_SIDE), read_size},
-    &(const option){"--eye", NULL, "x,y,z", "Where the camera is, in world units; +Y is up",
-                    "three finite numbers x,y,z", read_eye},
-    &(const option){"--target", NULL, "x,y,z", "What it looks at; give both or neither", "three finite numbers x,y,z",
-                    read_target},
-    &(const option){"--fov", NULL, "DEG", "Vertical field of view (default 60; 25 to frame a scene)",
-                    "degrees above 0 and below 180", read_fov},
-    &(const option){"--ortho", .help = "Parallel rays, spanning what --fov does at the target", .read = read_ortho},
-    &(const option){"--mode", NULL, "MODE", "See above (default lit)", "lit, path, shaded, flat, normal, depth or heat",
-                    read_mode},
+    &EYE_OPTION,
+    &TARGET_OPTION,
+    &FOV_OPTION,
+    &ORTHO_OPTION,
+    &MODE_OPTION,
     &(const option){"--antialias", NULL, "N",
                     "N x N rays a pixel, in lit and shaded (default " TEXT_OF(DEFAULT_ANTIALIAS) ")",
                     "a whole number from 1 to " TEXT_OF(KARST_ANTIALIAS_MAX), read_antialias},
@@ -191,21 +230,15 @@ const option *const RENDER_OPTIONS[] = {
                     "I/N with I from 1 to N, and N up to " TEXT_OF(MOST_SHARDS), read_shard},
     &(const option){"--time", NULL, "SECONDS", "When animated textures are shown (default 0)", "a finite number from 0",
                     read_time},
-    &(const option){"--detail", NULL, "VOXELS",
-                    "How far an endless grid has full detail (default " TEXT_OF(DEFAULT_DETAIL) ")",
-                    "a whole number from " TEXT_OF(LEAST_DETAIL) " to " TEXT_OF(KARST_VIEWER_MAX_REACH), read_detail},
-    &(const option){"--distance", NULL, "VOXELS",
-                    "How far its coarser levels reach (default " TEXT_OF(DEFAULT_DISTANCE) ")",
-                    "a whole number from " TEXT_OF(LEAST_DETAIL), read_distance},
+    &DETAIL_OPTION,
+    &DISTANCE_OPTION,
     &(const option){"--coarse", .help = "Draw all other grids by such levels too", .read = read_coarse},
     &BOX_OPTION,
     INPUT_OPTIONS,
-    &(const option){"--backend", NULL, "NAME", "auto (default), cpu or gpu", "auto, cpu or gpu", read_backend},
-    &(const option){"--device", NULL, "N", "The GPU to use, as numbered by karst devices",
-                    "a number from karst devices", read_device},
+    &BACKEND_OPTION,
+    &DEVICE_OPTION,
     &THREADS_OPTION,
-    &(const option){"--kernel", NULL, "NAME", "On the CPU: auto, plain, sse4.1, avx2, avx512 or neon",
-                    "auto, plain, sse4.1, avx2, avx512 or neon", read_kernel},
+    &KERNEL_OPTION,
     &(const option){"--repeat", NULL, "N", "Draw N times, for timing", "a whole number from 1 to " TEXT_OF(MAX_REPEAT),
                     read_repeat},
     &(const option){"--stats", .help = "Print JSON with the speed of the best repeat", .read = read_stats},

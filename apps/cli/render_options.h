@@ -13,6 +13,10 @@
 
 extern const option *const RENDER_OPTIONS[];
 
+/// `karst view` has these too.
+extern const option EYE_OPTION, TARGET_OPTION, FOV_OPTION, ORTHO_OPTION, MODE_OPTION, DETAIL_OPTION, DISTANCE_OPTION,
+    BACKEND_OPTION, DEVICE_OPTION, KERNEL_OPTION;
+
 const char *mode_name(karst_render_mode mode);
 
 #endif

@@ -45,10 +45,13 @@ KARST_API karst_status karst_history_redo(karst_history *history);
 
 typedef struct karst_history_stats {
     uint32_t struct_size;
-    uint32_t reserved;
+    uint32_t is_open; ///< 1 if the scene has changed since the last commit, undo or redo.
     uint64_t undo_steps, redo_steps;
     uint64_t bytes;                      ///< An estimate of what the steps hold; `max_bytes` limits this.
     const char *undo_label, *redo_label; ///< NULL if there is no such step. They last until the history next changes.
+    /// Names the state after the last commit, undo or redo, and no other of this history. Keep it on saving, to tell
+    /// later whether there is anything to save. It is never 0.
+    uint64_t state;
 } karst_history_stats;
 
 /// Fills in `stats`, whose `struct_size` the caller sets.

@@ -4,12 +4,16 @@
 #define KARST_TOOLBOX_H
 
 #include "codec.h"
+#include "history.h"
 #include "tasks.h"
 
 typedef struct karst_toolbox karst_toolbox;
 
 /// Lets operations write anywhere, and scripts use `io`, `os` and native modules.
 enum { KARST_TOOLBOX_UNSAFE = 1 << 0 };
+
+/// Hears that the toolbox is about to give up its scene for another. Destroy whatever must not outlive that scene.
+typedef void karst_leaving_fn(void *user);
 
 typedef struct karst_toolbox_desc {
     uint32_t struct_size;
@@ -24,6 +28,7 @@ typedef struct karst_toolbox_desc {
     /// scene's memory, such as a frozen copy, may outlive the toolbox. Default: none.
     uint64_t memory_limit;
     double time_limit; ///< Seconds for each call of an operation, or run, line or frame of a script. Default: none.
+    karst_leaving_fn *leaving; ///< It gets `user` too.
 } karst_toolbox_desc;
 
 /// Makes a toolbox, which the caller owns.
@@ -40,6 +45,10 @@ KARST_API const karst_allocator *karst_toolbox_allocator(const karst_toolbox *to
 
 /// Frees its scene, and takes over another.
 KARST_API karst_status karst_toolbox_set_scene(karst_toolbox *toolbox, karst_scene *scene);
+
+/// The history that its operations undo and redo, which starts now if there is none yet. The toolbox owns it, and it
+/// lasts as long as the scene.
+KARST_API karst_status karst_toolbox_history(karst_toolbox *toolbox, karst_history **history);
 
 /// Writes a JSON array of the tools, each as the Model Context Protocol has it: `name`, `description`, `inputSchema`
 /// and `annotations`.

@@ -11,11 +11,12 @@ typedef struct history_state {
     karst_scene *frozen;
     label *step;    ///< The label of the step that led here.
     uint64_t bytes; ///< What the state before holds for undoing that step.
+    uint64_t serial;
 } history_state;
 
 struct karst_history {
     karst_scene *scene;
-    uint64_t max_bytes, bytes;
+    uint64_t max_bytes, bytes, last_serial;
     ARRAY(history_state) states;
     size_t oldest, current; ///< States before the oldest are forgotten, and moved out of the way now and then.
 };
@@ -39,7 +40,7 @@ karst_status karst_history_create(karst_scene *scene, const karst_history_desc *
     karst_history *made = kst_allocate(&scene->allocator, sizeof *made);
     if (!made) return KARST_ERROR_MEMORY;
     *made = (karst_history){.scene = scene, .max_bytes = options.max_bytes ? options.max_bytes : default_budget};
-    history_state first = {0};
+    history_state first = {.serial = ++made->last_serial};
     karst_status status = ARRAY_RESERVE(&scene->allocator, &made->states, 1);
     if (status == KARST_OK) status = kst_scene_freeze(scene, NULL, &first.frozen);
     if (status != KARST_OK) {
@@ -61,7 +62,7 @@ void karst_history_destroy(karst_history *history) {
 /// Freezes the scene as the step after the current one, and makes room to keep it.
 static karst_status prepare_step(karst_history *history, const char *text, history_state *next) {
     const karst_allocator *allocator = &history->scene->allocator;
-    *next = (history_state){0};
+    *next = (history_state){.serial = ++history->last_serial};
     TRY(ARRAY_RESERVE(allocator, &history->states, 1));
     TRY(kst_label_create(allocator, "a step's label", text, &next->step));
     karst_status status = kst_scene_freeze(history->scene, current_state(history), &next->frozen);
@@ -162,7 +163,9 @@ karst_status karst_history_measure(const karst_history *history, karst_history_s
     REQUIRE(stats);
     TRY(kst_desc_check(stats, "karst_history_stats"));
     const history_state *now = &history->states.items[history->current];
-    karst_history_stats facts = {.undo_steps = history->current - history->oldest,
+    karst_history_stats facts = {.is_open = has_open_transaction(history),
+                                 .state = now->serial,
+                                 .undo_steps = history->current - history->oldest,
                                  .redo_steps = history->states.count - 1 - history->current,
                                  .bytes = history->bytes};
     if (facts.undo_steps) facts.undo_label = label_text(now->step);

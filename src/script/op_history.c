@@ -21,6 +21,17 @@ static void destroy_past(karst_toolbox *toolbox, void *made) {
 
 static const toolbox_part PAST = {create_past, destroy_past};
 
+karst_status karst_toolbox_history(karst_toolbox *toolbox, karst_history **history) {
+    REQUIRE(toolbox);
+    REQUIRE(history);
+    void *part;
+    TRY(kst_toolbox_part(toolbox, &PAST, &part));
+    past *kept = part;
+    if (!kept->history) TRY(karst_history_create(toolbox->scene, NULL, &kept->history));
+    *history = kept->history;
+    return KARST_OK;
+}
+
 /// The result is made before the step, so that nothing can fail after it.
 static karst_status take_step(operation_call *call, karst_status (*step)(karst_history *history), bool may_start) {
     const transaction *open = call->toolbox->transaction;

@@ -14,8 +14,11 @@ karst_status karst_toolbox_create(const karst_toolbox_desc *desc, karst_toolbox 
     TRY(DESC_READ(karst_toolbox_desc, &options, desc));
     if (options.flags & ~(uint32_t)KARST_TOOLBOX_UNSAFE)
         return FAIL(KARST_ERROR_ARGUMENT, "the flags are %#x; only KARST_TOOLBOX_UNSAFE is known", options.flags);
-    karst_toolbox fresh = {
-        .scene = options.scene, .is_unsafe = options.flags, .note = options.note, .user = options.user};
+    karst_toolbox fresh = {.scene = options.scene,
+                           .is_unsafe = options.flags,
+                           .note = options.note,
+                           .leaving = options.leaving,
+                           .user = options.user};
     if (!(options.time_limit >= 0))
         return FAIL(KARST_ERROR_ARGUMENT, "the time limit is %g; it must be 0 or more seconds", options.time_limit);
     fresh.time_limit = options.time_limit;
@@ -42,6 +45,7 @@ karst_status kst_toolbox_replace_scene(karst_toolbox *toolbox, karst_scene *scen
         karst_scene_destroy(scene);
         return FAIL(KARST_ERROR_CONFLICT, "the scene cannot be replaced during a frame");
     }
+    if (scene && toolbox->leaving) toolbox->leaving(toolbox->user);
     if (toolbox->transaction && !toolbox->transaction->scene) kst_transaction_swap(toolbox, toolbox->transaction);
     while (toolbox->parts.count) {
         const held_part last = toolbox->parts.items[--toolbox->parts.count];

@@ -54,6 +54,7 @@ struct karst_toolbox {
     bool is_declaring;   ///< A file of tools is being read. It counts as running.
     char root[PATH_MAX]; ///< With no links in it.
     karst_note_fn *note;
+    karst_leaving_fn *leaving;
     void *user;
     part_array parts;
     transaction *transaction; ///< The open one, or NULL.

@@ -1,0 +1,17 @@
+// The inspector: the selected entity's components or, with none, the scene's settings.
+#ifndef STUDIO_INSPECTOR_H
+#define STUDIO_INSPECTOR_H
+
+#include "studio.h"
+
+exit_code inspector_start(studio *app);
+void inspector_stop(studio *app);
+void inspector_leave_scene(studio *app);
+
+void inspector_panel(studio *app);
+
+/// What is wrong with an entity or KARST_SCENE_SETTINGS, with the values that are accepted, or NULL. It lasts for this
+/// frame.
+const char *inspector_fault(studio *app, karst_entity entity);
+
+#endif
