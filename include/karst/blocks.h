@@ -133,6 +133,10 @@ KARST_API karst_status karst_blocks_add_material(karst_blocks *blocks, const kar
 /// Defines or changes the material with an id from 1 to 254.
 KARST_API karst_status karst_blocks_set_material(karst_blocks *blocks, uint32_t id, const karst_material *material);
 
+/// Frees a material's id for another. Refuses one that a block has, or that a colour voxel has, as karst_blocks_remove
+/// finds those.
+KARST_API karst_status karst_blocks_remove_material(karst_blocks *blocks, uint32_t id);
+
 /// Fills in `material`, whose `struct_size` the caller sets, and tells whether the id is defined. An undefined
 /// material reads, and is drawn, as matte.
 KARST_API bool karst_blocks_material(const karst_blocks *blocks, uint32_t id, karst_material *material);
@@ -162,13 +166,23 @@ KARST_API karst_status karst_blocks_add(karst_blocks *blocks, const karst_block 
 /// with that value change.
 KARST_API karst_status karst_blocks_set(karst_blocks *blocks, karst_voxel id, const karst_block *block);
 
-/// Refuses a block that another shows when covered, or that a voxel holds in any editable grid of this set. It reads
-/// those grids, so nobody may be editing them.
+/// Refuses a block that another shows when covered, or that a voxel holds in any editable grid of this set. An endless
+/// grid holds all that its edits and a built-in generator name, loaded or not. It reads those grids, so nobody may be
+/// editing them.
 KARST_API karst_status karst_blocks_remove(karst_blocks *blocks, karst_voxel id);
 
 /// Gives a set all the blocks, textures, materials and the seed of another, id for id, and no others. Like
 /// karst_blocks_remove, it refuses to leave a voxel without its block. Materials that `source` lacks are kept.
 KARST_API karst_status karst_blocks_replace(karst_blocks *blocks, const karst_blocks *source);
+
+/// Gives the value that means in `blocks` what `value` does in `source`, as a paste would: a block goes by its name, and
+/// a material by its properties. What the set lacks is added, with its textures and the block that it shows when
+/// covered. If it lacks nothing, it does not change.
+KARST_API karst_status karst_blocks_translate(karst_blocks *blocks, const karst_blocks *source, karst_voxel value,
+                                              karst_voxel *translated);
+
+/// A hash of all that the set defines, to tell when it has changed. It is only worked out anew after a change.
+KARST_API uint64_t karst_blocks_hash(const karst_blocks *blocks);
 
 /// Adds the built-in blocks and their textures, listed in docs/block-files.md. Names that the set has already are kept.
 KARST_API karst_status karst_blocks_add_builtin(karst_blocks *blocks);

@@ -65,6 +65,9 @@ karst_status kst_blocks_put(karst_blocks *blocks, karst_voxel id, block_def *blo
 
 karst_status kst_blocks_put_texture(karst_blocks *blocks, uint32_t id, texture_def *texture);
 
+/// Defines an id from 1 to 254 as a checked material, or with NULL as none.
+karst_status kst_blocks_put_material(karst_blocks *blocks, uint32_t id, const karst_material *material);
+
 /// As karst_blocks_set, for any id. Without `checks_names`, the caller sees to it that all it names comes to exist.
 karst_status kst_blocks_define(karst_blocks *blocks, karst_voxel id, const karst_block *block, bool checks_names);
 

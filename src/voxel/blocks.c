@@ -132,6 +132,8 @@ uint64_t kst_blocks_hash(const karst_blocks *blocks) {
     return hash;
 }
 
+uint64_t karst_blocks_hash(const karst_blocks *blocks) { return blocks ? kst_blocks_hash(blocks) : 0; }
+
 bool kst_blocks_same(const karst_blocks *a, const karst_blocks *b) { return a->table == b->table; }
 
 void kst_blocks_adopt(karst_blocks *blocks, karst_blocks *copy) {

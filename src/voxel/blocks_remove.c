@@ -1,4 +1,4 @@
-// Takes blocks and textures out of a set, unless something still names them.
+// Takes blocks, textures and materials out of a set, unless something still names them.
 #include "base/error.h"
 #include "voxel/block_table.h"
 #include "voxel/held_values.h"
@@ -49,6 +49,25 @@ karst_status karst_blocks_remove_texture(karst_blocks *blocks, uint32_t id) {
                     removed->about.name, block->about.name);
     }
     return kst_blocks_put_texture(blocks, id, NULL);
+}
+
+static karst_status refuse_if_of_material(void *id, karst_voxel value) {
+    if (voxel_material(value) != *(const uint32_t *)id) return KARST_OK;
+    return FAIL(KARST_ERROR_ARGUMENT, "material %u cannot be removed: voxels still have it", voxel_material(value));
+}
+
+karst_status karst_blocks_remove_material(karst_blocks *blocks, uint32_t id) {
+    REQUIRE(blocks);
+    if (id == KARST_MATTE) return FAIL(KARST_ERROR_ARGUMENT, "material %u cannot be removed: it is plain matte", id);
+    if (!kst_find_material(blocks, id)) return FAIL(KARST_ERROR_ARGUMENT, "the set has no material with the id %u", id);
+    for (karst_voxel other = 1; other <= karst_blocks_count(blocks); other++) {
+        const block_def *block = find_block(blocks, other);
+        if (!block || voxel_material(block->about.look) != id) continue;
+        return FAIL(KARST_ERROR_ARGUMENT, "material %u cannot be removed: block \"%.80s\" has it", id,
+                    block->about.name);
+    }
+    TRY(kst_blocks_visit_held(blocks, refuse_if_of_material, &id));
+    return kst_blocks_put_material(blocks, id, NULL);
 }
 
 /// What is alike stays as it is, so that meshes see no change. The rest all goes first, as names may change hands.

@@ -114,3 +114,19 @@ karst_status kst_blocks_translate_exactly(karst_blocks *target, const karst_bloc
                                           karst_voxel *translated) {
     return translate_value((block_chain){target, source, .clash = CLASH_RENAMES}, value, translated);
 }
+
+karst_status karst_blocks_translate(karst_blocks *blocks, const karst_blocks *source, karst_voxel value,
+                                    karst_voxel *translated) {
+    REQUIRE(blocks);
+    REQUIRE(source);
+    REQUIRE(translated);
+    karst_blocks *draft;
+    TRY(kst_blocks_copy(blocks, blocks->frozen, &draft));
+    const karst_status status = kst_blocks_translate(draft, source, value, &value);
+    if (status == KARST_OK) {
+        kst_blocks_adopt(blocks, draft);
+        *translated = value;
+    }
+    karst_blocks_destroy(draft);
+    return status;
+}

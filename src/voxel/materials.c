@@ -41,6 +41,17 @@ static bool has_material(const karst_blocks *blocks, uint32_t id, const karst_ma
     return found && memcmp((const uint8_t *)found, (const uint8_t *)material, sizeof *material) == 0;
 }
 
+karst_status kst_blocks_put_material(karst_blocks *blocks, uint32_t id, const karst_material *material) {
+    TRY(kst_blocks_make_writable(blocks));
+    karst_material *held = &blocks->table->materials[id];
+    blocks->table->unplain -= held->transparency > 0;
+    *held = material ? *material : (karst_material){0};
+    blocks->table->unplain += held->transparency > 0;
+    blocks->table->shows[id] =
+        material && memcmp((const uint8_t *)held, (const uint8_t *)&matte, offsetof(karst_material, strength)) != 0;
+    return KARST_OK;
+}
+
 karst_status karst_blocks_set_material(karst_blocks *blocks, uint32_t id, const karst_material *material) {
     REQUIRE(blocks);
     if (id < 1 || id >= KARST_MATTE) {
@@ -48,13 +59,7 @@ karst_status karst_blocks_set_material(karst_blocks *blocks, uint32_t id, const 
     }
     karst_material checked;
     TRY(read_material(&checked, material));
-    TRY(kst_blocks_make_writable(blocks));
-    karst_material *held = &blocks->table->materials[id];
-    blocks->table->unplain += (uint32_t)(checked.transparency > 0) - (uint32_t)(held->transparency > 0);
-    blocks->table->shows[id] =
-        memcmp((const uint8_t *)&checked, (const uint8_t *)&matte, offsetof(karst_material, strength)) != 0;
-    *held = checked;
-    return KARST_OK;
+    return kst_blocks_put_material(blocks, id, &checked);
 }
 
 karst_status karst_blocks_add_material(karst_blocks *blocks, const karst_material *material, uint32_t *id) {
