@@ -18,6 +18,12 @@ lens_axes lens_axes_of(const karst_camera *camera);
 /// The ray through a point of the window.
 karst_ray lens_ray(const studio *app, point at);
 
+static inline vector direction_of(karst_ray ray) { return (vector){ray.direction.x, ray.direction.y, ray.direction.z}; }
+
+static inline vector point_along(karst_ray ray, double distance) {
+    return plus(ray.origin, scaled(direction_of(ray), distance));
+}
+
 /// What shows at a point of the window. A miss has no entity.
 karst_scene_hit lens_pick(const studio *app, point at);
 
