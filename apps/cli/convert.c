@@ -9,10 +9,6 @@
 
 #include <stdlib.h>
 
-static bool is_mesh_path(const char *path) {
-    return has_extension(path, ".glb") || has_extension(path, ".gltf") || has_extension(path, ".obj");
-}
-
 static exit_code check_fits(const settings *given, const karst_scene *scene) {
     if (holds_endless(given->output) && !given->flatten) return EXIT_DONE;
     placements shown;

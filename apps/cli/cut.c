@@ -25,16 +25,17 @@ static karst_status cut_grid(karst_scene *scene, karst_grid_id whole, const kars
     return status == KARST_OK ? karst_scene_remove_grid(scene, whole) : status;
 }
 
-exit_code cut_to_box(const settings *given, karst_scene *scene) {
+exit_code cut_to_box(karst_scene *scene, const karst_box *box, const char *name, kept_error *failed) {
     const karst_placed_grid *only = only_placement(scene);
     karst_status status = KARST_OK;
     bool has_cut = false;
     for (karst_grid_id id = {0}; status == KARST_OK && (id = karst_scene_next_grid(scene, id)).id;) {
         if (!karst_grid_generator(karst_scene_grid(scene, id))) continue;
-        status = cut_grid(scene, id, &given->box);
+        status = cut_grid(scene, id, box);
         has_cut = true;
     }
-    if (has_cut) return report_status(given->input, status);
-    if (only) return report_status(given->input, cut_grid(scene, only->grid, &given->box));
-    return report_usage(NULL, "%s: --box is for an endless world or a lone grid, and this is neither", given->input);
+    if (has_cut) return keep_status(failed, name, status);
+    if (only) return keep_status(failed, name, cut_grid(scene, only->grid, box));
+    return keep_failure(failed, EXIT_USAGE, "%s: --box is for an endless world or a lone grid, and this is neither",
+                        name);
 }

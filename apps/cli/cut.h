@@ -2,10 +2,11 @@
 #ifndef KARST_CLI_CUT_H
 #define KARST_CLI_CUT_H
 
-#include "command.h"
+#include "report.h"
 
 #include <karst/scene.h>
 
-exit_code cut_to_box(const settings *given, karst_scene *scene);
+/// `name` is what a message calls the scene. It prints nothing.
+exit_code cut_to_box(karst_scene *scene, const karst_box *box, const char *name, kept_error *failed);
 
 #endif

@@ -120,6 +120,8 @@ const option BOX_OPTION = {"--box",         NULL,
                            REGION_FORM,     "Keep only these cells; not for a scene of several grids",
                            REGION_EXPECTED, read_region};
 
+bool is_builtin(const char *input) { return strncmp(input, BUILTIN_PREFIX, strlen(BUILTIN_PREFIX)) == 0; }
+
 bool is_demo(const char *input) { return strcmp(input, DEMO_NAME) == 0; }
 
 karst_status show_alone(karst_grid *grid, double voxel_size, karst_scene **scene) {
@@ -131,40 +133,40 @@ karst_status show_alone(karst_grid *grid, double voxel_size, karst_scene **scene
     return status == KARST_OK ? karst_entity_show(*scene, entity, id, voxel_size) : status;
 }
 
-static exit_code build_scene(const settings *given, karst_scene **scene) {
+static exit_code build_scene(const input_reader *reader, karst_scene **scene) {
+    const settings *given = reader->given;
     karst_grid *grid = NULL;
     karst_status status = is_demo(given->input) ? demo_build(&grid) : showcase_build(&grid);
     const double voxel_size = given->voxel_size > 0 ? given->voxel_size : 1;
     if (status == KARST_OK) status = show_alone(grid, voxel_size, scene);
     if (status == KARST_OK && is_demo(given->input)) status = demo_light(*scene, voxel_size);
     karst_grid_destroy(grid);
-    return report_status(given->input, status);
+    return keep_status(reader->failed, given->input, status);
 }
 
-static exit_code load_scene(const settings *given, karst_scene **scene) {
-    if (is_demo(given->input) || strcmp(given->input, KARST_BUILTIN_BLOCKS) == 0) return build_scene(given, scene);
-    if (strncmp(given->input, BUILTIN_PREFIX, strlen(BUILTIN_PREFIX)) == 0) {
-        return report_usage(NULL, "%s: the built-in scenes are " DEMO_NAME " and " KARST_BUILTIN_BLOCKS, given->input);
+static exit_code load_scene(const input_reader *reader, karst_scene **scene) {
+    const settings *given = reader->given;
+    if (is_demo(given->input) || strcmp(given->input, KARST_BUILTIN_BLOCKS) == 0) return build_scene(reader, scene);
+    if (is_builtin(given->input)) {
+        return keep_failure(reader->failed, EXIT_USAGE,
+                            "%s: the built-in scenes are " DEMO_NAME " and " KARST_BUILTIN_BLOCKS, given->input);
     }
-    const karst_load_desc *desc =
-        KARST_DESC(karst_load_desc, .frame = given->frame, .progress = progress_update, .voxel_size = given->voxel_size,
-                   .flags = given->load_flags, .resolution = given->resolution, .resource_pack = given->resource_pack,
-                   .color_map = given->color_map, .white_height = given->white_height,
-                   .box = given->has_box ? &given->box : NULL, .note = report_file_note, .user = (void *)given->input);
-    progress_begin("Loading");
-    const karst_status status = karst_scene_load(given->input, desc, scene);
-    progress_end();
-    return status == KARST_OK ? EXIT_DONE : report_failure("%s", karst_last_error());
+    const karst_load_desc *desc = KARST_DESC(
+        karst_load_desc, .frame = given->frame, .progress = reader->progress, .voxel_size = given->voxel_size,
+        .flags = given->load_flags, .resolution = given->resolution, .resource_pack = given->resource_pack,
+        .color_map = given->color_map, .white_height = given->white_height, .box = given->has_box ? &given->box : NULL,
+        .note = reader->note, .user = reader->user);
+    return keep_status(reader->failed, NULL, karst_scene_load(given->input, desc, scene));
 }
 
 static int by_address(const void *a, const void *b) { return memcmp(a, b, sizeof(karst_blocks *)); }
 
 /// Loads the file once for each set, however many grids share that.
-static exit_code apply_blocks(const karst_scene *scene, const char *path) {
+static exit_code apply_blocks(const karst_scene *scene, const char *path, kept_error *failed) {
     size_t count = 0;
     for (karst_grid_id id = {0}; (id = karst_scene_next_grid(scene, id)).id;) count++;
     void **sets = calloc(count + 1, sizeof *sets);
-    if (!sets) return report_failure("%s: out of memory", path);
+    if (!sets) return keep_status(failed, path, KARST_ERROR_MEMORY);
     karst_grid_id id = {0};
     for (size_t i = 0; i < count; i++) {
         id = karst_scene_next_grid(scene, id);
@@ -176,15 +178,32 @@ static exit_code apply_blocks(const karst_scene *scene, const char *path) {
         if (sets[i] != sets[i + 1]) status = karst_blocks_load(sets[i], path);
     }
     free(sets);
-    return status == KARST_OK ? EXIT_DONE : report_failure("%s", karst_last_error());
+    return keep_status(failed, NULL, status);
 }
 
-exit_code load_uncut(const settings *given, karst_scene **scene) {
-    const exit_code code = load_scene(given, scene);
-    return code == EXIT_DONE && given->blocks ? apply_blocks(*scene, given->blocks) : code;
+exit_code read_input(const input_reader *reader, karst_scene **scene) {
+    const settings *given = reader->given;
+    exit_code code = load_scene(reader, scene);
+    if (code == EXIT_DONE && given->blocks) code = apply_blocks(*scene, given->blocks, reader->failed);
+    if (code == EXIT_DONE && given->has_box && !reader->is_uncut)
+        code = cut_to_box(*scene, &given->box, given->input, reader->failed);
+    return code;
 }
 
-exit_code load_input(const settings *given, karst_scene **scene) {
-    const exit_code code = load_uncut(given, scene);
-    return code == EXIT_DONE && given->has_box ? cut_to_box(given, *scene) : code;
+static exit_code load_aloud(const settings *given, bool is_uncut, karst_scene **scene) {
+    kept_error failed;
+    if (!is_builtin(given->input)) progress_begin("Loading");
+    const exit_code code = read_input(&(input_reader){.given = given,
+                                                      .is_uncut = is_uncut,
+                                                      .progress = progress_update,
+                                                      .note = report_file_note,
+                                                      .user = (void *)given->input,
+                                                      .failed = &failed},
+                                      scene);
+    progress_end();
+    return report_kept(&failed, code);
 }
+
+exit_code load_uncut(const settings *given, karst_scene **scene) { return load_aloud(given, true, scene); }
+
+exit_code load_input(const settings *given, karst_scene **scene) { return load_aloud(given, false, scene); }

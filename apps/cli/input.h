@@ -4,6 +4,7 @@
 
 #include "command.h"
 
+#include <karst/codec.h>
 #include <karst/component.h>
 
 #define INPUT_HELP                                                                                                     \
@@ -19,6 +20,7 @@ extern const option FRAME_OPTION, KEEP_SCENE_OPTION, VOXEL_SIZE_OPTION, BLOCKS_O
     &FRAME_OPTION, &KEEP_SCENE_OPTION, &VOXEL_SIZE_OPTION, &BLOCKS_OPTION, &RESOLUTION_OPTION, &SOLID_OPTION,          \
         &RESOURCE_PACK_OPTION, &SKIP_DAMAGED_OPTION, &COLOR_MAP_OPTION, &WHITE_HEIGHT_OPTION
 
+bool is_builtin(const char *input);
 bool is_demo(const char *input);
 
 /// Makes a scene of one entity. The caller destroys it even after a failure.
@@ -29,5 +31,17 @@ exit_code load_input(const settings *given, karst_scene **scene);
 
 /// Likewise, but --box only spares an import the reading of what lies outside it.
 exit_code load_uncut(const settings *given, karst_scene **scene);
+
+typedef struct input_reader {
+    const settings *given;
+    bool is_uncut;
+    karst_progress_fn *progress;
+    karst_note_fn *note;
+    void *user;
+    kept_error *failed;
+} input_reader;
+
+/// What both of those do, but on any thread and without printing.
+exit_code read_input(const input_reader *reader, karst_scene **scene);
 
 #endif

@@ -26,6 +26,10 @@ bool holds_endless(const char *path) {
            has_extension(path, ".json");
 }
 
+bool is_mesh_path(const char *path) {
+    return has_extension(path, ".glb") || has_extension(path, ".gltf") || has_extension(path, ".obj");
+}
+
 bool is_stream(const char *path) {
     if (strcmp(path, "/dev/stdout") == 0 || strncmp(path, "/dev/fd/", strlen("/dev/fd/")) == 0) return true;
     struct stat file;

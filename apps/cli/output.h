@@ -13,6 +13,8 @@ bool has_extension(const char *path, const char *extension);
 bool holds_endless(const char *path);
 #define ENDLESS_FORMATS ".karstworld, .karst, .karst.zst or .json"
 
+bool is_mesh_path(const char *path);
+
 /// Whether the path is a device, a pipe or a name for an open descriptor, whose name says nothing of a format.
 bool is_stream(const char *path);
 

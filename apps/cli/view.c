@@ -44,7 +44,7 @@ static bool read_unsafe_scripts(const char *value, settings *into) {
 
 static const option *const OPTIONS[] = {
     &(const option){"--play", .help = "Start by playing", .read = read_play},
-    &(const option){"--script", NULL, "FILE", "Run this Lua file, whose frame functions then run in play",
+    &(const option){"--script", NULL, "FILE", "Run this Lua file whenever play starts; may be repeated",
                     "a file name, at most 64 times", read_script},
     &(const option){"--unsafe", .help = "Let Lua write anywhere, and use io, os and native modules",
                     .read = read_unsafe_scripts},
@@ -97,7 +97,9 @@ const command VIEW_COMMAND = {
     .may_lack_input = true,
     .summary = "Look at, edit and play a scene in a window",
     .details = "With no IN it opens a new scene. F1 in the window lists the keys. MODE is lit,\n"
-               "path, shaded, flat, normal, depth or heat, as for `karst render`.\n",
+               "path, shaded, flat, normal, depth or heat, as for `karst render`, which is the\n"
+               "command to use where there is no display. Changes are autosaved below\n"
+               "$XDG_STATE_HOME/karst or ~/.local/state/karst, and offered after a crash.\n",
     .options = OPTIONS,
     .run = start_studio,
 };

@@ -656,7 +656,7 @@ function Voxel.spawn(options) end
 ---@field parent? karst.Target Takes the name as a path from this entity.
 
 ---Finds an entity by a name, or by a path such as "ship/mast". Where names repeat, one with no parent comes first, here as in all operations.
----@param name string A name or a path.
+---@param name string A name, a path or "#id".
 ---@param options? karst.FindOptions
 ---@return karst.Entity? # The entity, or nil.
 function Voxel.find(name, options) end

@@ -31,6 +31,9 @@ KARST_API void karst_script_destroy(karst_script *script);
 /// Runs a file. From then on `require` looks for Lua files in its folder, and not in the working folder.
 KARST_API karst_status karst_script_run_file(karst_script *script, const char *path, const char *const *arguments);
 
+/// Fails as running would if a file cannot be read or is not Lua. It runs none of it.
+KARST_API karst_status karst_script_check_file(karst_script *script, const char *path);
+
 /// Runs text, which errors call by `name`.
 KARST_API karst_status karst_script_run_text(karst_script *script, const char *name, const char *text,
                                              const char *const *arguments);

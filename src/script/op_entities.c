@@ -52,7 +52,7 @@ static const operation find_operation = {
     .returns = "The entity, or nil.",
     .result_type = "karst.Entity?",
     .positional = 1,
-    .params = (const param[]){{"name", PARAM_TEXT, .help = "A name or a path."},
+    .params = (const param[]){{"name", PARAM_TEXT, .help = "A name, a path or \"#id\"."},
                               {"parent", PARAM_ENTITY, .help = "Takes the name as a path from this entity.",
                                .is_optional = true},
                               {0}},

@@ -130,14 +130,21 @@ static int push_arguments(lua_State *lua, const chunk *source) {
     return count;
 }
 
+static const char *mode_of(lua_State *lua) { return script_of(lua)->toolbox->is_unsafe ? "bt" : "t"; }
+
+static int load_file(lua_State *lua) {
+    const chunk *source = lua_touserdata(lua, 1);
+    kst_script_check_loaded(lua, luaL_loadfilex(lua, source->name, mode_of(lua)));
+    return 0;
+}
+
 static int run_chunk(lua_State *lua) {
     const chunk *source = lua_touserdata(lua, 1);
-    const char *mode = script_of(lua)->toolbox->is_unsafe ? "bt" : "t";
     if (source->text) {
         const char *name = lua_pushfstring(lua, "@%s", source->name);
-        kst_script_check_loaded(lua, luaL_loadbufferx(lua, source->text, strlen(source->text), name, mode));
+        kst_script_check_loaded(lua, luaL_loadbufferx(lua, source->text, strlen(source->text), name, mode_of(lua)));
     } else {
-        kst_script_check_loaded(lua, luaL_loadfilex(lua, source->name, mode));
+        load_file(lua);
         kst_script_require_beside(lua, source->name);
     }
     lua_call(lua, push_arguments(lua, source), 0);
@@ -148,6 +155,12 @@ karst_status karst_script_run_file(karst_script *script, const char *path, const
     REQUIRE(script);
     REQUIRE(path);
     return kst_script_call(script, run_chunk, &(chunk){path, NULL, arguments});
+}
+
+karst_status karst_script_check_file(karst_script *script, const char *path) {
+    REQUIRE(script);
+    REQUIRE(path);
+    return kst_script_call(script, load_file, &(chunk){.name = path});
 }
 
 karst_status karst_script_run_text(karst_script *script, const char *name, const char *text,

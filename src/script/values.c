@@ -66,7 +66,16 @@ static karst_status check_alive(const karst_scene *scene, karst_entity entity) {
     return FAIL(KARST_ERROR_ARGUMENT, "the entity #%" PRIu64 " has been destroyed", entity.id);
 }
 
+/// Reads "#id".
+static bool read_id(const char *name, karst_entity *entity) {
+    if (name[0] != '#' || !name[1] || name[1 + strspn(name + 1, "0123456789")]) return false;
+    entity->id = strtoull(name + 1, NULL, 10);
+    return true;
+}
+
 karst_entity kst_entity_find(const karst_scene *scene, const char *name) {
+    karst_entity numbered;
+    if (read_id(name, &numbered)) return karst_entity_exists(scene, numbered) ? numbered : (karst_entity){0};
     if (!name[0]) return (karst_entity){0}; // That would be any entity with no name.
     const karst_entity first = karst_scene_find(scene, name, (karst_entity){0});
     karst_entity_info info = {.struct_size = sizeof info};
@@ -76,10 +85,7 @@ karst_entity kst_entity_find(const karst_scene *scene, const char *name) {
 }
 
 karst_status kst_entity_named(const karst_scene *scene, const char *name, karst_entity *entity) {
-    if (name[0] == '#' && name[1] && !name[1 + strspn(name + 1, "0123456789")]) {
-        entity->id = strtoull(name + 1, NULL, 10);
-        return check_alive(scene, *entity);
-    }
+    if (read_id(name, entity)) return check_alive(scene, *entity);
     *entity = kst_entity_find(scene, name);
     if (entity->id) return KARST_OK;
     near_names near = {.wanted = name};

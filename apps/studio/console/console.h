@@ -11,6 +11,12 @@ void console_update(studio *app);
 bool console_is_shown(const studio *app);
 void console_panel(studio *app);
 
+/// Adds text to what the console shows.
+void console_log(studio *app, gui_tone tone, const char *text);
+
+/// Likewise, and as a notice while the console is hidden.
+void console_tell(studio *app, gui_tone tone, const char *text);
+
 /// Runs the scripts of the command line anew, as play starts.
 void console_begin_play(studio *app);
 

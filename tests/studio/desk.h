@@ -1,0 +1,27 @@
+// For tests of the studio's files: its title, its console, drops, and its autosaves.
+#ifndef KARST_TESTS_DESK_H
+#define KARST_TESTS_DESK_H
+
+#include "robot.h"
+
+/// The window's title must come to be exactly this.
+void await_title(const char *title);
+
+/// Types a line into the console, which it shows first if need be, and then takes the keyboard from it.
+void run_lua(const char *line);
+
+/// Drops a file of the test's folder on the window, as a file manager does. `escaped_name` is as in a URI.
+void drop_file(const char *escaped_name);
+
+/// How many autosaves there are.
+size_t count_autosaves(void);
+
+/// Waits until an autosave has an entity of this name.
+void await_autosave_with(const char *name);
+
+/// Whether the scene in a file has an entity of this name.
+bool file_has(const char *path, const char *name);
+
+void write_text(const char *path, const char *text);
+
+#endif
