@@ -8,10 +8,7 @@ void dismiss_dialog(files *state) {
     state->intent = NO_INTENT;
 }
 
-static bool is_pressed(const studio *app, SDL_Keycode key) {
-    // The key that opened a dialog does not answer it too.
-    return app->input.now.key.sym == key && app->files->dialog == app->files->shown_dialog;
-}
+static bool is_pressed(const studio *app, SDL_Keycode key) { return app->input.now.key.sym == key; }
 
 bool wants_to_cancel(const studio *app) { return gui_button("Cancel") || is_pressed(app, SDLK_ESCAPE); }
 
@@ -107,18 +104,28 @@ static void close_any_dialog(void) {
     gui_end_popup();
 }
 
+/// Dear ImGui 1.86 aborts if a window, such as the menu bar, appears after a dialog in that one's first frame. So the
+/// dialog's own window first spends a frame out of sight.
+static void prepare_dialog(const char *label) {
+    const float far_off = -1e4F;
+    gui_begin_overlay(label, (point){far_off, far_off}, (point){0, 0}, false);
+    gui_end_panel();
+}
+
 void show_file_dialog(studio *app) {
     files *state = app->files;
     const dialog wanted = state->dialog;
-    if (wanted) {
-        play_end(app); // In play, no widget has the mouse.
-        gui_open_popup(DIALOGS[wanted].label);
-        if (gui_begin_dialog(DIALOGS[wanted].label, DIALOGS[wanted].width)) {
-            DIALOGS[wanted].contents(app);
-            gui_end_popup();
-        }
-    } else if (state->shown_dialog) {
+    if (wanted != state->shown_dialog) {
         close_any_dialog();
+        if (wanted) play_end(app); // In play, no widget has the mouse.
+        if (wanted) prepare_dialog(DIALOGS[wanted].label);
+        state->shown_dialog = wanted;
+        app->input.quiet_frames = 0; // It takes frames to find its size.
+    } else if (wanted) {
+        gui_open_popup(DIALOGS[wanted].label);
+        if (!gui_begin_dialog(DIALOGS[wanted].label, DIALOGS[wanted].width)) return;
+        DIALOGS[wanted].contents(app);
+        gui_end_popup();
+        if (state->dialog != wanted) app->input.quiet_frames = 0;
     }
-    state->shown_dialog = wanted;
 }
