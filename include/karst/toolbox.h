@@ -5,6 +5,7 @@
 
 #include "codec.h"
 #include "history.h"
+#include "physics.h"
 #include "tasks.h"
 
 typedef struct karst_toolbox karst_toolbox;
@@ -49,6 +50,17 @@ KARST_API karst_status karst_toolbox_set_scene(karst_toolbox *toolbox, karst_sce
 /// The history that its operations undo and redo, which starts now if there is none yet. The toolbox owns it, and it
 /// lasts as long as the scene.
 KARST_API karst_status karst_toolbox_history(karst_toolbox *toolbox, karst_history **history);
+
+/// Likewise the physics that its operations step, push and blast with.
+KARST_API karst_status karst_toolbox_physics(karst_toolbox *toolbox, karst_physics **physics);
+
+/// Starts a trial, as for playing a scene in an editor: commits the history, and sets it and the physics aside. Until
+/// the trial ends, operations and the two calls above get new ones. Trials do not nest, and one goes with its scene.
+KARST_API karst_status karst_toolbox_begin_trial(karst_toolbox *toolbox);
+
+/// Puts back the scene, the history and the physics as the trial found them, and destroys the trial's own. Neither call
+/// may come during a frame.
+KARST_API karst_status karst_toolbox_end_trial(karst_toolbox *toolbox);
 
 /// Writes a JSON array of the tools, each as the Model Context Protocol has it: `name`, `description`, `inputSchema`
 /// and `annotations`.

@@ -23,8 +23,10 @@ static void destroy_physics(karst_toolbox *toolbox, void *made) {
     karst_physics_destroy(made);
 }
 
-karst_status kst_toolbox_physics(karst_toolbox *toolbox, karst_physics **physics) {
+karst_status karst_toolbox_physics(karst_toolbox *toolbox, karst_physics **physics) {
     static const toolbox_part part = {create_physics, destroy_physics};
+    REQUIRE(toolbox);
+    REQUIRE(physics);
     void *made;
     TRY(kst_toolbox_part(toolbox, &part, &made));
     *physics = made;
@@ -157,7 +159,7 @@ static karst_status get_physics(operation_call *call) {
     if (now.kind == PHYSICS_NONE) return KARST_OK;
     karst_physics *physics;
     karst_mass mass = {.struct_size = sizeof mass};
-    TRY(kst_toolbox_physics(call->toolbox, &physics));
+    TRY(karst_toolbox_physics(call->toolbox, &physics));
     TRY(karst_physics_mass(physics, entity, &mass));
     return reply(call,
                  json_pack("{ss ss so so sf sf sf sf sf sf sb so so sb}", "kind", kst_physics_kinds[now.kind],
@@ -189,7 +191,7 @@ static karst_status push(operation_call *call) {
         return FAIL(KARST_ERROR_ARGUMENT, "the entity's physics is \"%s\"; only \"dynamic\" can be pushed",
                     kst_physics_kinds[now.kind]);
     karst_physics *physics;
-    TRY(kst_toolbox_physics(call->toolbox, &physics));
+    TRY(karst_toolbox_physics(call->toolbox, &physics));
     const karst_impulse impulse = {.entity = given[ENTITY].entity,
                                    .linear = given[IMPULSE].point,
                                    .angular = point_or(&given[TWIST], (karst_dvec3){0}),

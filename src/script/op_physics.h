@@ -20,7 +20,4 @@ bool kst_is_character(const karst_scene *scene, karst_entity entity);
 /// Refuses a moving body with which no step could be taken: a character, or a dynamic endless world.
 karst_status kst_physics_check_mover(const karst_scene *scene, karst_entity entity);
 
-/// The toolbox's physics, which is made the first time.
-karst_status kst_toolbox_physics(karst_toolbox *toolbox, karst_physics **physics);
-
 #endif

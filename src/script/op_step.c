@@ -65,7 +65,7 @@ static karst_status step(operation_call *call) {
     const double seconds = call->given[SECONDS].number, rate = number_or(&call->given[RATE], 60);
     const long steps = lround(fmax(seconds * rate, seconds > 0));
     karst_physics *physics;
-    TRY(kst_toolbox_physics(call->toolbox, &physics));
+    TRY(karst_toolbox_physics(call->toolbox, &physics));
     TRY(reply(call, json_pack("{sI s[] s[] s[]}", "steps", (json_int_t)steps, "contacts", "pieces", "debris")));
     step_log log = {json_object_get(call->result, "contacts"), json_object_get(call->result, "pieces"),
                     json_object_get(call->result, "debris"), 0};
@@ -112,7 +112,7 @@ static karst_status blast(operation_call *call) {
     enum { CENTER, RADIUS, POWER };
     karst_edit_report report = {.struct_size = sizeof report};
     karst_physics *physics;
-    TRY(kst_toolbox_physics(call->toolbox, &physics));
+    TRY(karst_toolbox_physics(call->toolbox, &physics));
     TRY(karst_scene_blast(call->scene, call->given[CENTER].point, call->given[RADIUS].number,
                           number_or(&call->given[POWER], INFINITY), KARST_DESC(karst_carve_desc, .report = &report)));
     TRY(reply(call, json_pack("{so s[] s[]}", "removed", report.uncounted ? json_null() : json_count(report.removed),

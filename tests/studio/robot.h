@@ -67,7 +67,15 @@ spot middle_of(widget shown);
 spot in_picture(double across, double down);
 
 void move_to(spot at);
+
+/// Moves the mouse itself, as for a pointer that is captured.
+void move_by(int right, int down);
+
 void set_button(int button, bool is_down);
+
+/// Clicks wherever the pointer is.
+void tap_button(int button);
+
 void click_at(spot at, int button);
 void click(const char *path);
 void drag(spot from, spot to, int button);

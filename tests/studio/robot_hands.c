@@ -18,10 +18,14 @@ void set_button(int button, bool is_down) {
     await_answer();
 }
 
-void click_at(spot at, int button) {
-    move_to(at);
+void tap_button(int button) {
     send_button(button, true);
     set_button(button, false);
+}
+
+void click_at(spot at, int button) {
+    move_to(at);
+    tap_button(button);
 }
 
 void click(const char *path) { click_at(middle_of(await_widget(path)), LEFT); }
@@ -62,6 +66,11 @@ void press_last(const char *chord) {
 void press(const char *chord) {
     press_last(chord);
     await_answer();
+}
+
+void move_by(int right, int down) {
+    XTestFakeRelativeMotionEvent(robot_display(), right, down, 0);
+    press("Pause"); // It does nothing, but is answered after the motion.
 }
 
 void type_text(const char *text) {
