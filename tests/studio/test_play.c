@@ -20,7 +20,7 @@ static uint64_t saved_hash(void) {
 
 static void climb_the_crate(const char *before_it, const char *on_it) {
     await_color(0.5, 0.7, CRATE_COLOR, true);
-    await_color(0.5, 0.48, WALL_COLOR, true);
+    await_color(0.5, 0.45, WALL_COLOR, true);
     set_key("w", true);
     await_status(before_it);
     press("space");
