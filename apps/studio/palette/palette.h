@@ -16,7 +16,8 @@ void palette_panel(studio *app);
 /// The strip of blocks at the foot of the picture in play. It answers the digits and the wheel.
 void palette_hotbar(studio *app);
 
-/// What is chosen, as a value of this grid. A block or a material that the grid's set lacks is added to it.
+/// What is chosen, as a value of this grid. A block or a material that the grid's set lacks is added to it, so call it
+/// as part of an edit.
 karst_status palette_value(studio *app, karst_grid *grid, karst_voxel *value);
 
 /// Chooses what a value of a grid is.

@@ -1,7 +1,18 @@
 // Keeps a block or a colour in a small set of its own.
 #include "pick.h"
 
+#include <math.h>
 #include <string.h>
+
+void channels_of_rgb(uint32_t rgb, float channels[3]) {
+    for (uint32_t i = 0; i < 3; i++) channels[i] = (float)(rgb >> (16 - 8 * i) & UINT8_MAX) / UINT8_MAX;
+}
+
+uint32_t rgb_of_channels(const float channels[3]) {
+    uint32_t rgb = 0;
+    for (size_t i = 0; i < 3; i++) rgb = rgb << 8 | (uint32_t)lroundf(fminf(fmaxf(channels[i], 0), 1) * UINT8_MAX);
+    return rgb;
+}
 
 static karst_status copy_value(karst_blocks *own, const karst_blocks *source, karst_voxel *value) {
     if (karst_blocks_get(source, *value, NULL)) return karst_blocks_translate(own, source, *value, value);

@@ -19,6 +19,10 @@ static inline uint32_t rgb_of(karst_voxel value) { return value & 0xFFFFFFU; }
 
 static inline karst_voxel colored(uint32_t material, uint32_t rgb) { return material << 24 | rgb_of(rgb); }
 
+/// Between a colour and three channels from 0 to 1.
+void channels_of_rgb(uint32_t rgb, float channels[3]);
+uint32_t rgb_of_channels(const float channels[3]);
+
 /// Replaces a pick with a value of a set, which is that of `origin` if that is a grid. A block that the set does not
 /// define becomes the colour that it is drawn in.
 karst_status pick_take(pick *taken, const karst_blocks *source, karst_voxel value, karst_grid_id origin);
