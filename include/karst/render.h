@@ -25,6 +25,12 @@ enum {
 enum {
     KARST_PICTURE_NO_CACHE = 1 << 0,   ///< In `lit`, ambient occlusion alone stands in for bounce light.
     KARST_PICTURE_NO_DENOISE = 1 << 1, ///< For `path`.
+    /// In `lit`, the cache is read as it stands: it gets no rays and does not age. So a picture that is drawn a few
+    /// rows at a time has no seams.
+    KARST_PICTURE_HOLD_CACHE = 1 << 2,
+    /// In `path`, the renderer keeps these rows' paths, at 64 bytes a pixel, and shows them with all that it has kept.
+    /// A picture of another size or without this flag drops them: draw one when the view changes.
+    KARST_PICTURE_ACCUMULATE = 1 << 3,
 };
 
 typedef struct karst_renderer karst_renderer;

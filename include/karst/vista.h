@@ -29,7 +29,8 @@ typedef struct karst_vista_desc {
     void *user;
 } karst_vista_desc;
 
-/// Makes a vista of what the scene shows now, with nothing loaded yet. The caller owns it.
+/// Makes a vista of what the scene shows now, with nothing loaded yet. The caller owns it. A grid that has a stream
+/// already is left to that.
 KARST_API karst_status karst_vista_create(karst_scene *scene, const karst_vista_desc *desc, karst_vista **vista);
 
 /// What is loaded in full detail stays. NULL is ignored.

@@ -92,6 +92,14 @@ static karst_status fill_frame(gpu_band *band, bool has_news) {
     return KARST_OK;
 }
 
+/// A frame with no rays.
+static karst_status hold_frame(gpu_band *band, bool has_news) {
+    TRY(kst_band_begin(band, true));
+    if (has_news) TRY(run_threads(band, SHADER_SETTLE, VARIANT_NEWS, band->light.cache.buckets * CACHE_WAYS));
+    kst_commands_stop_clock(&band->gpu->opened);
+    return kst_band_run(band, RAY_COUNTS);
+}
+
 karst_status kst_bounce_fill(gpu_band *band) {
     drawing *job = band->job;
     device *owner = &band->gpu->opened;
@@ -115,11 +123,12 @@ karst_status kst_bounce_fill(gpu_band *band) {
     share_out_rays(band);
     const size_t gifts = FIRST_GIFT + (size_t)most_gifts(&band->light, probers_at_once(&band->light));
     TRY(kst_buffer_reserve(owner, BUFFER_STORAGE, gifts * sizeof(gpu_gift) / sizeof(uint32_t), &band->gpu->work));
-    for (uint32_t frame = 0; frame < job->picture.samples; frame++) {
+    const bool holds = job->picture.flags & KARST_PICTURE_HOLD_CACHE;
+    for (uint32_t frame = 0; frame < (holds ? 1 : job->picture.samples); frame++) {
         if (frame > 0) TRY(report_row(job, 0)); // Cancelling must not keep the news from the table.
         kst_cache_next_frame(job->cache, job, buckets);
         band->light.cache = job->cache->frame;
-        TRY(fill_frame(band, has_news && frame == 0));
+        TRY(holds ? hold_frame(band, has_news) : fill_frame(band, has_news && frame == 0));
     }
     band->variant |= VARIANT_CACHED;
     return KARST_OK;

@@ -50,7 +50,7 @@ void kst_cache_next_frame(light_cache *cache, const drawing *job, uint32_t bucke
                                  .finest_growth = job->view.parallel ? 0 : width,
                                  .exposure = job->set.day.exposure,
                                  .window = WINDOW_SAMPLES};
-    cache->turn += picture->light_rays;
+    if (!(picture->flags & KARST_PICTURE_HOLD_CACHE)) cache->turn += picture->light_rays;
 }
 
 typedef struct errand_batch {
@@ -100,6 +100,10 @@ static karst_status run_frames(drawing *job, uint32_t batch_rays, cache_gift *ro
 
 karst_status kst_cache_fill(drawing *job) {
     TRY(kst_cache_table_open(job->cache, &job->asked));
+    if (job->picture.flags & KARST_PICTURE_HOLD_CACHE) {
+        kst_cache_next_frame(job->cache, job, table_buckets(job->cache));
+        return KARST_OK;
+    }
     const uint32_t batch_rays = MIN(job->picture.light_rays, BATCH_ERRANDS * ERRAND_RAYS);
     const size_t bytes = (batch_rays / 2 + 1) * sizeof(cache_gift);
     cache_gift *room = kst_allocate(job->asked.allocator, bytes);

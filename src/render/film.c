@@ -22,6 +22,16 @@ static void develop_row(void *context, uint32_t task) {
     }
 }
 
+karst_status kst_film_expose_on(karst_gpu *gpu, drawing *job, const film *band) {
+    return gpu ? ((const backend *)gpu)->expose(gpu, job, band) : kst_film_expose(job, band);
+}
+
+karst_status kst_film_develop(const drawing *job, const film *band, uint32_t first, uint32_t end) {
+    if (!(job->picture.flags & KARST_PICTURE_NO_DENOISE)) TRY(kst_film_denoise(job, band, first, end));
+    run_tasks(&job->asked.tasks, develop_row, &(developing){job, band, first}, end - first);
+    return KARST_OK;
+}
+
 static karst_status draw_bands(drawing *job, karst_gpu *gpu, uint32_t rows, uint32_t margin, grain *grains) {
     const karst_picture *picture = &job->picture;
     for (uint32_t first = picture->first_row, end; first < picture->first_row + picture->row_count; first = end) {
@@ -29,9 +39,8 @@ static karst_status draw_bands(drawing *job, karst_gpu *gpu, uint32_t rows, uint
         const uint32_t top = first - MIN(first, margin);
         // Whole tiles, as the order in which a pixel's paths are summed follows the others in its tile.
         const film band = {top, MIN(tiles_across(end + margin) * TILE_SIDE, picture->height) - top, grains};
-        TRY(gpu ? ((const backend *)gpu)->expose(gpu, job, &band) : kst_film_expose(job, &band));
-        if (margin) TRY(kst_film_denoise(job, &band, first, end));
-        run_tasks(&job->asked.tasks, develop_row, &(developing){job, &band, first}, end - first);
+        TRY(kst_film_expose_on(gpu, job, &band));
+        TRY(kst_film_develop(job, &band, first, end));
     }
     return report_progress(picture->progress, picture->user, 1);
 }

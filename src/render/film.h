@@ -21,6 +21,12 @@ karst_status kst_film_expose_tile(drawing *job, const film *band, uint32_t x, ui
 /// Smooths the light of a film's rows from `first` up to `end`, which count from the picture's top.
 karst_status kst_film_denoise(const drawing *job, const film *band, uint32_t first, uint32_t end);
 
+/// Exposes a film with whichever back end draws.
+karst_status kst_film_expose_on(karst_gpu *gpu, drawing *job, const film *band);
+
+/// Turns a film's rows from `first` up to `end` into the picture's, denoised unless it says otherwise.
+karst_status kst_film_develop(const drawing *job, const film *band, uint32_t first, uint32_t end);
+
 /// Draws a picture in `path` mode, with whichever back end's way to expose a film.
 karst_status kst_draw_paths(drawing *job, karst_gpu *gpu);
 

@@ -61,7 +61,8 @@ karst_status kst_picture_read(karst_picture *picture, const karst_picture *given
     if (picture->mode < KARST_RENDER_LIT || picture->mode > KARST_RENDER_PATH)
         return FAIL(KARST_ERROR_ARGUMENT, "the picture's mode is %d; use one of the KARST_RENDER_ constants",
                     picture->mode);
-    if (picture->flags & ~(uint32_t)(KARST_PICTURE_NO_CACHE | KARST_PICTURE_NO_DENOISE))
+    if (picture->flags & ~(uint32_t)(KARST_PICTURE_NO_CACHE | KARST_PICTURE_NO_DENOISE | KARST_PICTURE_HOLD_CACHE |
+                                     KARST_PICTURE_ACCUMULATE))
         return FAIL(KARST_ERROR_ARGUMENT, "the picture's flags are 0x%x; use the KARST_PICTURE_ constants",
                     picture->flags);
     if (!isfinite(picture->seconds))

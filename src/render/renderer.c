@@ -7,6 +7,7 @@
 #include "render/emitters.h"
 #include "render/environment.h"
 #include "render/film.h"
+#include "render/film_kept.h"
 #include "render/picture.h"
 
 struct karst_renderer {
@@ -17,6 +18,7 @@ struct karst_renderer {
     lighting light;
     emitter_list *emitters;
     light_cache cache;
+    kept_film paths;
     karst_renderer_stats stats;
 };
 
@@ -41,6 +43,7 @@ karst_status karst_renderer_create(const karst_renderer_desc *desc, karst_render
 void karst_renderer_destroy(karst_renderer *renderer) {
     if (!renderer) return;
     kst_cache_close(&renderer->allocator, &renderer->cache);
+    kst_kept_film_drop(&renderer->allocator, &renderer->paths);
     kst_emitters_destroy(&renderer->allocator, renderer->emitters);
     kst_release(&renderer->allocator, renderer, sizeof *renderer);
 }
@@ -116,6 +119,9 @@ static karst_status draw_checked(karst_renderer *renderer, drawing *job, const k
     karst_gpu *gpu = renderer->gpu;
     TRY(kst_roster_split(&job->asked.among, &renderer->allocator));
     if (mode_has_light(job->picture.mode)) TRY(set_stage(renderer, job, camera));
+    if (job->picture.mode == KARST_RENDER_PATH && job->picture.flags & KARST_PICTURE_ACCUMULATE)
+        return kst_kept_film_add(&renderer->paths, job, gpu);
+    kst_kept_film_drop(&renderer->allocator, &renderer->paths);
     if (job->picture.mode == KARST_RENDER_PATH) return kst_draw_paths(job, gpu);
     return gpu ? ((const backend *)gpu)->draw(gpu, job) : draw_on_cpu(job);
 }

@@ -6,6 +6,7 @@
 #include "base/map.h"
 #include "base/quaternion.h"
 #include "scene/scene.h"
+#include "voxel/grid.h"
 
 #include <karst/vista.h>
 #include <math.h>
@@ -66,6 +67,7 @@ static karst_status add_watch(karst_vista *vista, const karst_scene *scene, uint
     karst_grid *grid = karst_scene_grid(scene, placed->grid);
     uint32_t index = (uint32_t)vista->streams.count;
     if (!map_get(stream_of_grid, placed->grid.id, &index)) {
+        if (grid->streamed) return KARST_OK;
         TRY(ARRAY_RESERVE(&vista->allocator, &vista->streams, 1));
         TRY(kst_map_add(&vista->allocator, stream_of_grid, placed->grid.id, index));
         TRY(karst_stream_create(grid,
