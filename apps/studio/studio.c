@@ -22,9 +22,7 @@ enum { SETTLING_FRAMES = 3 };
 /// For one line or frame of Lua, during which the window stands still.
 static const double script_seconds = 10;
 
-static double clock_seconds(void) {
-    return (double)SDL_GetPerformanceCounter() / (double)SDL_GetPerformanceFrequency();
-}
+double studio_clock(void) { return (double)SDL_GetPerformanceCounter() / (double)SDL_GetPerformanceFrequency(); }
 
 static void hear_note(void *app, const char *text) { studio_notify(app, GUI_PLAIN, text); }
 
@@ -64,7 +62,7 @@ exit_code studio_open(studio *app, const settings *given) {
     if (!gui_start(app->window.handle, app->window.context)) return report_failure("cannot start Dear ImGui");
     if (app->transcript_path) gui_keep_transcript();
     if (start_engine(app) != KARST_OK) return report_failure("%s", karst_last_error());
-    app->now = clock_seconds();
+    app->now = studio_clock();
 
     // Files come last, since opening one tells all the others.
     exit_code (*const starts[])(studio *) = {view_start,  outliner_start, inspector_start, palette_start,
@@ -90,9 +88,9 @@ void studio_close(studio *app) {
 }
 
 static void await_frame(studio *app) {
-    const double before = clock_seconds();
+    const double before = studio_clock();
     controls_poll(&app->input, app->input.quiet_frames < SETTLING_FRAMES ? 0 : app->sleep);
-    const double after = clock_seconds();
+    const double after = studio_clock();
     gui_begin_frame(&app->input, after - app->now);
     app->elapsed = before - app->now;
     app->now = after;
@@ -115,7 +113,7 @@ static void write_transcript(const studio *app) {
     if (!file) return;
     const controls *input = &app->input;
     (void)fprintf(file, "%" PRIu64 "\t%" PRIu64 "\t%.0f\t%.0f\t%d\n%s", input->taken, input->quiet_frames,
-                  input->pointer.x, input->pointer.y, app->sleep > 0, gui_transcript());
+                  input->pointer.x, input->pointer.y, app->sleep > 0 && !view_has_work(app), gui_transcript());
     if (fclose(file) == 0) (void)rename(temporary, app->transcript_path);
 }
 
@@ -134,6 +132,8 @@ void studio_frame(studio *app) {
     gui_end_frame();
     SDL_GL_SwapWindow(app->window.handle);
     if (app->transcript_path) write_transcript(app);
+    if (app->input.quiet_frames < SETTLING_FRAMES) studio_wake_in(app, 0);
+    view_work(app);
 }
 
 void studio_wake_in(studio *app, double seconds) { app->sleep = fmin(app->sleep, seconds); }

@@ -55,6 +55,9 @@ void studio_close(studio *app);
 /// Waits for something to happen, and then updates and draws all once.
 void studio_frame(studio *app);
 
+/// In seconds. It runs on within a frame, as `now` does not.
+double studio_clock(void);
+
 /// Asks for a frame within this many seconds. Without that or an event, the studio sleeps.
 void studio_wake_in(studio *app, double seconds);
 

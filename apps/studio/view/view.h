@@ -17,6 +17,12 @@ bool view_is_busy(const studio *app);
 /// Draws the scene from `app->camera` into `app->picture`, under all that the panels and the tools have drawn.
 void view_draw(studio *app);
 
+/// Whether the picture is still to be refined, or its ground to be loaded.
+bool view_has_work(const studio *app);
+
+/// Does that after a frame has been presented, until an event comes or the next frame is due.
+void view_work(studio *app);
+
 void view_menu(studio *app);
 
 /// Points the camera at a scene that has just been opened. `input` is its path or its built-in name, or NULL.

@@ -88,7 +88,7 @@ static problem use_palette(const job *work, karst_grid_id grid, const palette **
     *used = looks;
     if (looks->in_use) return NULL;
     looks->in_use = true;
-    return palette_update(looks, blocks, work->counters);
+    return palette_upload(looks, blocks, work->counters);
 }
 
 static problem list_instance(const job *work, const karst_placed_grid *placed, const karst_transform *world) {

@@ -58,7 +58,7 @@ static problem update_glows(palette *looks, const karst_blocks *blocks, painter_
     return NULL;
 }
 
-problem palette_update(palette *looks, const karst_blocks *blocks, painter_counters *counters) {
+problem palette_upload(palette *looks, const karst_blocks *blocks, painter_counters *counters) {
     TRY(update_atlas(looks, blocks, counters));
     return update_glows(looks, blocks, counters);
 }

@@ -18,7 +18,7 @@ typedef struct palette {
 } palette;
 
 /// Uploads what has changed.
-problem palette_update(palette *looks, const karst_blocks *blocks, painter_counters *counters);
+problem palette_upload(palette *looks, const karst_blocks *blocks, painter_counters *counters);
 
 void palette_bind(const palette *looks);
 
