@@ -66,7 +66,8 @@ static karst_status give_new_grid(karst_scene *scene, karst_entity entity, entit
 }
 
 void add_entity(studio *app, entity_kind kind, karst_entity parent) {
-    static const char *const names[] = {[EMPTY_ENTITY] = "entity", [GRID_ENTITY] = "grid", [TERRAIN_ENTITY] = "terrain"};
+    static const char *const names[] = {
+        [EMPTY_ENTITY] = "entity", [GRID_ENTITY] = "grid", [TERRAIN_ENTITY] = "terrain"};
     karst_scene *scene = document_scene(&app->document);
     const vector at = parent.id || kind == TERRAIN_ENTITY ? (vector){0} : middle_of_picture(app);
     karst_entity added = {0};

@@ -50,7 +50,8 @@ typedef struct copying {
 
 static karst_entity copy_of(const copying *job, karst_entity original) {
     const size_t index = karst_entity_index(original);
-    const bool is_copied = karst_entity_exists(job->scene, original) && index < job->index_limit && job->copies[index].id;
+    const bool is_copied =
+        karst_entity_exists(job->scene, original) && index < job->index_limit && job->copies[index].id;
     return is_copied ? job->copies[index] : original;
 }
 

@@ -66,7 +66,7 @@ static void drag_over(studio *app, const placed_row *placed) {
     if (row->entity.id == app->outliner->dragging.entity.id) return;
     const rect whole = placed->whole;
     const float down = row->entity.id ? (app->input.pointer.y - whole.y) / whole.height : 0.5F;
-    const bool is_before = down < 0.25F, is_after = down > 0.75F;
+    const bool is_before = down<0.25F, is_after = down> 0.75F;
     const bool is_first_child = is_after && row->can_fold && !row->is_folded;
     if (is_before || is_after) {
         const float x = placed->fold.x + (is_first_child ? 2.0F : 1.0F) * placed->fold.width;
@@ -78,7 +78,9 @@ static void drag_over(studio *app, const placed_row *placed) {
     if (!app->input.now.released[MOUSE_LEFT]) return;
     slot to = {.parent = row->entity};
     if (is_before) to = (slot){facts_of(scene, row->entity).parent, row->entity};
-    if (is_after) to = is_first_child ? (slot){row->entity, karst_scene_next(scene, row->entity)} : slot_after(scene, row->entity);
+    if (is_after)
+        to =
+            is_first_child ? (slot){row->entity, karst_scene_next(scene, row->entity)} : slot_after(scene, row->entity);
     drop_at(app, to);
 }
 
@@ -98,10 +100,12 @@ static void show_run(studio *app, listing *shown, size_t first, size_t end, floa
     if (height <= 0) return;
     const gui_area run = gui_make_area(first == shown->first ? "Upper" : "Lower", "", (point){0, height});
     const point at = app->input.pointer;
-    placed_row pointed = {.whole = {run.place.x, run.place.y + (float)(end - first) * shown->pitch, run.place.width, 2}};
+    placed_row pointed = {
+        .whole = {run.place.x, run.place.y + (float)(end - first) * shown->pitch, run.place.width, 2}};
     for (size_t i = first; i < end; i++) {
         const tree_row row = app->outliner->list.rows[i];
-        const rect whole = {run.place.x, run.place.y + (float)(i - first) * shown->pitch, run.place.width, shown->pitch};
+        const rect whole = {run.place.x, run.place.y + (float)(i - first) * shown->pitch, run.place.width,
+                            shown->pitch};
         const placed_row placed = place_row(row, whole, indent_of(shown, row));
         if (rect_holds(whole, at)) pointed = placed;
         draw_row(app, &placed, run.is_hovered && rect_holds(whole, at) && !app->outliner->dragging.has_moved);
@@ -169,9 +173,8 @@ bool show_rows(studio *app) {
     const rect rule = gui_make_area("Rule", "", (point){0, 1}).place;
     gui_draw_rect(rule, GUI_HOVERED, 0);
     const float used = room - gui_room().y;
-    listing shown = {.view = {rule.x, rule.y + used, rule.width, room - used},
-                     .gap = used - rule.height,
-                     .pitch = gui_row_height()};
+    listing shown = {
+        .view = {rule.x, rule.y + used, rule.width, room - used}, .gap = used - rule.height, .pitch = gui_row_height()};
 
     gui_begin_scroll("Rows", 0);
     gui_begin_rows(panel->list.count, shown.pitch - shown.gap, panel->row_to_reveal, &shown.first, &shown.end);
