@@ -29,14 +29,14 @@ static karst_ivec3 cell_of(int index) {
 
 static int beyond(int at, int least, int most) { return at < least ? least - at : at > most ? at - most : 0; }
 
-/// Changes the cells within a radius of a box, with the crate's colour. Gives how many.
+/// Changes the cells within a radius and a half of a box, with the crate's colour. Gives how many.
 static int expect(mode how, karst_box box, int radius) {
     int changed = 0;
     for (int i = 0; i < CELLS; i++) {
         const karst_ivec3 at = cell_of(i);
         const int x = beyond(at.x, box.min.x, box.max.x), y = beyond(at.y, box.min.y, box.max.y),
                   z = beyond(at.z, box.min.z, box.max.z);
-        if (x * x + y * y + z * z > radius * radius || (model.values[i] == KARST_AIR) != (how == ADD)) continue;
+        if (x * x + y * y + z * z > (radius + 0.5) * (radius + 0.5) || (model.values[i] == KARST_AIR) != (how == ADD)) continue;
         model.values[i] = how == CARVE ? KARST_AIR : CRATE;
         changed++;
     }
@@ -125,8 +125,8 @@ static void draw_with_balls(void) {
     press("7");
     press("comma");
     move_to(top_of(-10, -1, -3));
-    assert_int_equal(expect(ADD, (karst_box){{-10, 0, -3}, {-10, 0, -3}}, 2), 23);
-    await_value("Tool status", "23 voxels");
+    assert_int_equal(expect(ADD, (karst_box){{-10, 0, -3}, {-10, 0, -3}}, 2), 51);
+    await_value("Tool status", "51 voxels");
     take_shot("ball");
     click_at(top_of(-10, -1, -3), LEFT);
     press("x");

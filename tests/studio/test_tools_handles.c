@@ -65,8 +65,8 @@ static void move_by_each_handle(pose at) {
         const char *handle;
         int normal;
         karst_dvec3 way;
-    } moves[] = {{"Handle/X", 2, {-6, 0, 0}},  {"Handle/Y", 2, {0, 2, 0}},   {"Handle/Z", 1, {0, 0, 4}},
-                 {"Handle/XY", 2, {2, -4, 0}}, {"Handle/XZ", 1, {-2, 0, 2}}, {"Handle/YZ", 0, {0, 2, -4}}};
+    } moves[] = {{"Handle/X", 2, {6, 0, 0}},  {"Handle/Y", 2, {0, 2, 0}},   {"Handle/Z", 1, {0, 0, 4}},
+                 {"Handle/XY", 2, {-2, -4, 0}}, {"Handle/XZ", 1, {2, 0, -2}}, {"Handle/YZ", 0, {0, 2, -4}}};
     press("2");
     take_shot("move");
     const pose start = at;
@@ -80,7 +80,7 @@ static void move_by_each_handle(pose at) {
 }
 
 static void move_freely_and_give_up(pose at) {
-    const karst_dvec3 way = {-1.3, 0, 0};
+    const karst_dvec3 way = {1.3, 0, 0};
     set_key("Control_L", true);
     let_go_at(step_along(take_hold("Handle/X", at.origin, axes[2]), way, 1));
     set_key("Control_L", false);
@@ -90,10 +90,10 @@ static void move_freely_and_give_up(pose at) {
     static const char *const keys[] = {"Escape", "Control_L+z"};
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         const karst_dvec3 held = take_hold("Handle/X", at.origin, axes[2]);
-        move_to(sight_of(step_along(held, axes[0], -4)));
-        await_value("Tool status", "-4, 0, 0");
+        move_to(sight_of(step_along(held, axes[0], 4)));
+        await_value("Tool status", "by 4, 0, 0");
         press(keys[i]);
-        let_go_at(step_along(held, axes[0], -8));
+        let_go_at(step_along(held, axes[0], 8));
     }
     assert_pose("crate", at, 0);
 }

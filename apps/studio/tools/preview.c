@@ -28,9 +28,10 @@ static bool changes_at(const block *cells, const int at[3]) {
 
 static void find_changes(preview *shown, const block *cells) {
     const int *size = cells->size, radius = size[0] / 2;
+    const double reach = ball_reach(radius);
     for (int i = 0; i < size[0] * size[1] * size[2]; i++) {
         const int x = i % size[0] - radius, y = i / size[0] % size[1] - radius, z = i / size[0] / size[1] - radius;
-        const bool is_covered = !shown->covered.is_ball || x * x + y * y + z * z <= radius * radius;
+        const bool is_covered = !shown->covered.is_ball || x * x + y * y + z * z <= reach * reach;
         cells->changes[i] = is_covered && (cells->changes[i] == KARST_AIR) == (shown->mode == ACTION_ADD);
         shown->cells += cells->changes[i];
     }

@@ -41,7 +41,7 @@ static karst_status fill(studio *app, stroke *going, const brush *tool, karst_iv
                    .flags = KARST_EDIT_CLIP, .report = &report);
     karst_grid *grid = grid_of(app, going);
     const karst_status status = tool->shape == ACTION_BALL_BRUSH
-                                    ? karst_grid_fill_capsule(grid, from, to, tool->radius, going->value, rules)
+                                    ? karst_grid_fill_capsule(grid, from, to, ball_reach(tool->radius), going->value, rules)
                                     : karst_grid_fill_box(grid, from, to, going->value, rules);
     going->is_clipped |= report.clipped != 0;
     if (!report.changed && !report.uncounted) return status;

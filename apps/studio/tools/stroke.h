@@ -11,6 +11,9 @@ typedef struct brush {
     int height;   ///< Of a box.
 } brush;
 
+/// With the half, a ball has no lone voxel sticking out along each axis.
+static inline double ball_reach(int radius) { return radius + 0.5; }
+
 /// The cells that a brush covers in one place.
 typedef struct stamp {
     karst_box box;
