@@ -71,6 +71,7 @@ lint: ## Check folder order, snippets, headers, scripts, format and clang-tidy's
 	scripts/self-test
 	scripts/check-folders
 	scripts/check-snippets
+	scripts/check-keys
 	scripts/check-headers
 	shellcheck .ci/run scripts/*
 	luacheck --quiet .

@@ -60,7 +60,7 @@ static const operation find_operation = {
 };
 
 static karst_status list_entities(operation_call *call) {
-    enum { NAME, PARENT, COMPONENT, SKIP, LIMIT };
+    enum { NAME, PARENT, COMPONENT, HAS_VOXELS, SKIP, LIMIT };
     const argument *given = call->given;
     script_type type = {0};
     if (given[COMPONENT].is_given) TRY(kst_script_type_find(call->scene, given[COMPONENT].text, &type));
@@ -72,6 +72,7 @@ static karst_status list_entities(operation_call *call) {
         if (given[NAME].is_given && strcmp(info.name, given[NAME].text) != 0) continue;
         if (given[PARENT].is_given && info.parent.id != given[PARENT].entity.id) continue;
         if (type.id.id && !kst_script_type_is_on(call->scene, &type, each)) continue;
+        if (given[HAS_VOXELS].is_given && given[HAS_VOXELS].flag != (kst_placed(call->scene, each) != NULL)) continue;
         if (skip-- > 0) continue;
         TRY(kst_toolbox_check_time(call->toolbox));
         TRY(kst_json_append(call->result, json_pack("{so ss}", "entity", kst_json_entity(each), "name", info.name)));
@@ -89,7 +90,8 @@ static const operation list_entities_operation = {
                               {"parent", PARAM_ENTITY, .help = "Only this one's children.", .is_optional = true},
                               {"component", PARAM_TEXT, .help = "Only those with a component of this type.",
                                .is_optional = true},
-                              {"skip", PARAM_INTEGER, .help = "How many to pass over first. Default: 0.",
+                              {"hasVoxels", PARAM_BOOL, .help = "Only worlds and shapes or, if false, only the others.", .is_optional = true},
+{"skip", PARAM_INTEGER, .help = "How many to pass over first. Default: 0.",
                                .is_optional = true, .most = KARST_ENTITY_MAX},
                               {"limit", PARAM_INTEGER, .help = "The most to list. Default: all.", .is_optional = true,
                                .most = KARST_ENTITY_MAX},

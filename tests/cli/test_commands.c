@@ -18,6 +18,7 @@ static void help_and_version_go_to_standard_output(void **state) {
         {"help render", "--antialias"},
         {"convert -h", ".karst.zst"},
         {"info x --help", "--json"},
+        {"view --help", "Usage: karst view [IN]"},
         {"devices --help", "Usage: karst devices [OPTIONS]"},
         {"--version", "karst " KARST_VERSION "\n"},
     };
@@ -44,6 +45,10 @@ static void wrong_usage_exits_with_2(void **state) {
         {"info a --voxel-size 0", "--voxel-size needs a finite number above 0"},
         {"convert a b.json --voxel-size inf", "not 'inf'"},
         {"info builtin:cake", "builtin:demo"},
+        {"view a b", "unexpected argument 'b'"},
+        {"view --size 0x10", "--size needs WxH"},
+        {"view --script", "--script needs a file name"},
+        {"view -o a.png", "unknown option '-o'"},
         {"convert a", "no output"},
         {"convert a b.fbx", "b.fbx: the name must end in"},
         {"convert a b.glb --mesher round", "simple, greedy, smooth or hybrid"},
@@ -175,6 +180,17 @@ static void a_terminal_gets_a_progress_bar_that_is_erased(void **state) {
     assert_string_equal(shown + length - strlen("\r\033[K"), "\r\033[K");
 }
 
+/// A build with no studio gives the same advice.
+static void view_with_no_display_suggests_render(void **state) {
+    (void)state;
+    unsetenv("DISPLAY");
+    unsetenv("WAYLAND_DISPLAY");
+    // With no name set, Wayland's library would try its usual one in this folder.
+    unsetenv("XDG_RUNTIME_DIR");
+    unsetenv("SDL_VIDEODRIVER");
+    assert_fails("view builtin:blocks", 1, "`karst render");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(help_and_version_go_to_standard_output),
@@ -185,6 +201,7 @@ int main(void) {
         scratch_test(convert_goes_from_a_vox_frame_through_every_format),
         scratch_test(an_interrupted_save_leaves_the_old_file_and_no_other),
         scratch_test(a_terminal_gets_a_progress_bar_that_is_erased),
+        scratch_test(view_with_no_display_suggests_render),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -65,6 +65,7 @@ typedef struct timeline {
     scene_twin *pair;
     karst_history *history;
     model states[TIMELINE_ACTIONS + 1];
+    uint64_t names[TIMELINE_ACTIONS + 1], latest_name; ///< Each state's number, or 0 until it is seen.
     size_t now, last;
     bool open;
 } timeline;
@@ -72,6 +73,7 @@ typedef struct timeline {
 static void record_commit(timeline *line) {
     if (!line->open) return;
     line->last = ++line->now;
+    line->names[line->now] = 0;
     line->states[line->now] = line->pair->state;
 }
 
@@ -102,17 +104,29 @@ static void act_at_random(timeline *line) {
     line->pair->state = line->states[line->now];
 }
 
+/// A state keeps its number, and a new one has a number above all before it, those of dropped steps included.
+static void assert_state_is_named(timeline *line) {
+    const karst_history_stats stats = steps_of(line->history);
+    assert_int_equal(stats.is_open, line->open);
+    if (!line->names[line->now]) {
+        assert_true(stats.state > line->latest_name);
+        line->names[line->now] = line->latest_name = stats.state;
+    }
+    assert_int_equal(stats.state, line->names[line->now]);
+}
+
 TEST(commit_undo_redo_and_cancel_follow_a_list_of_states) {
     static timeline line;
     for (uint64_t seed = 0; seed < 16; seed++) {
         line.pair = scene_twin_create(seed, 6 * seed);
         line.history = new_history(line.pair->scene, 0);
         line.states[0] = line.pair->state;
-        line.now = line.last = 0;
+        line.now = line.last = line.names[0] = line.latest_name = 0;
         line.open = false;
         for (int i = 0; i < TIMELINE_ACTIONS; i++) {
             act_at_random(&line);
             assert_scene_matches(line.pair->scene, &line.pair->state);
+            assert_state_is_named(&line);
             if (line.open) continue;
             assert_int_equal(steps_of(line.history).undo_steps, line.now);
             assert_int_equal(steps_of(line.history).redo_steps, line.last - line.now);

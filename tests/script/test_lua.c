@@ -234,6 +234,71 @@ TEST(arguments_tracebacks_and_a_failed_print_pass_through) {
     player_close(&playing);
 }
 
+TEST(the_host_and_lua_share_one_history) {
+    player playing;
+    karst_history *history;
+    player_open(&playing, NULL);
+    assert_ok(karst_toolbox_history(playing.toolbox, &history));
+    assert_ok(play(&playing, "world:setBlock({0, 0, 0}, 'moss')"));
+    assert_ok(karst_history_commit(history, "moss"));
+    assert_ok(play(&playing, "assert(Voxel.undo().redoSteps == 1)"));
+    assert_int_equal(karst_grid_count(world_of(&playing)), 0);
+    assert_ok(karst_history_redo(history));
+    assert_shows(&playing, "world:getBlock{0, 0, 0}", "moss\n");
+    player_close(&playing);
+}
+
+typedef struct departures {
+    const player *playing;
+    size_t count, entities; ///< Those of the scene that was last left.
+} departures;
+
+static void hear_leaving(void *user) {
+    departures *seen = user;
+    seen->count++;
+    seen->entities = karst_scene_count(karst_toolbox_scene(seen->playing->toolbox));
+}
+
+TEST(the_host_hears_before_its_scene_is_replaced) {
+    player playing;
+    departures seen = {.playing = &playing};
+    player_open(&playing, KARST_DESC(karst_toolbox_desc, .leaving = hear_leaving, .user = &seen));
+    assert_ok(play(&playing, "Voxel.save('one.karst') Voxel.spawn{} assert(not pcall(Voxel.load, 'none.karst'))"));
+    assert_int_equal(seen.count, 0);
+    assert_ok(play(&playing, "Voxel.load('one.karst')"));
+    assert_true(seen.count == 1 && seen.entities == 2);
+    karst_scene *other;
+    assert_ok(karst_scene_create(NULL, &other));
+    assert_ok(karst_toolbox_set_scene(playing.toolbox, other));
+    player_close(&playing);
+    assert_true(seen.count == 2 && seen.entities == 1);
+}
+
+TEST(a_file_is_checked_without_being_run) {
+    static const char good[] = "error('it ran')", bad[] = "\nif then";
+    player playing;
+    player_open(&playing, NULL);
+    assert_ok(karst_bytes_save("good.lua", good, strlen(good)));
+    assert_ok(karst_bytes_save("bad.lua", bad, strlen(bad)));
+    assert_ok(karst_script_check_file(playing.script, "good.lua"));
+    assert_status(karst_script_check_file(playing.script, "bad.lua"), KARST_ERROR_ARGUMENT);
+    assert_error_mentions("bad.lua:2:");
+    player_close(&playing);
+}
+
+TEST(entities_are_found_by_id_and_by_their_voxels) {
+    player playing;
+    player_open(&playing, NULL);
+    assert_ok(play(&playing, "local bare = Voxel.spawn{}\n"
+                             "local id = tostring(bare):match('#%d+')\n"
+                             "local with, without = Voxel.listEntities{hasVoxels = true}, Voxel.listEntities{hasVoxels = false}\n"
+                             "assert(#with == 1 and with[1].entity == world and #without == 1 and without[1].entity == bare)\n"
+                             "assert(Voxel.find(id) == bare)\n"
+                             "bare:destroy()\n"
+                             "assert(Voxel.find(id) == nil)"));
+    player_close(&playing);
+}
+
 static karst_status build_with(const karst_allocator *allocator) {
     static const char text[] = "local Voxel = require 'karst'\n"
                                "local world = Voxel.createWorld{palette = {moss = {0.3, 0.6, 0.2}}}\n"
@@ -295,6 +360,10 @@ int main(void) {
         scratch_test(each_step_is_a_frame_which_may_neither_step_nor_load),
         cmocka_unit_test(the_console_shows_values_and_waits_for_the_end_of_a_statement),
         cmocka_unit_test(arguments_tracebacks_and_a_failed_print_pass_through),
+        cmocka_unit_test(the_host_and_lua_share_one_history),
+        scratch_test(the_host_hears_before_its_scene_is_replaced),
+        scratch_test(a_file_is_checked_without_being_run),
+        cmocka_unit_test(entities_are_found_by_id_and_by_their_voxels),
         cmocka_unit_test(memory_may_run_out_at_any_allocation_and_nothing_leaks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

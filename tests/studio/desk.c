@@ -8,6 +8,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #define AUTOSAVES ".local/state/karst/autosave/*/scene.karst"
@@ -34,6 +35,31 @@ void run_lua(const char *line) {
     type_text(line);
     press("Return");
     press("Escape");
+}
+
+void answer(const char *path) {
+    await_widget(path);
+    press("Pause");
+    click(path);
+}
+
+void choose_name(const char *name) {
+    await_widget("Name");
+    press("Pause");
+    type_text(name);
+    press("Return");
+}
+
+void assert_refuses(const char *arguments, int status, const char *text) {
+    if (!robot_display()) skip();
+    char line[PATH_MAX], said[4096];
+    (void)snprintf(line, sizeof line, "KARST_STUDIO_TRANSCRIPT=.refused timeout 80 '%s' view %s 2>&1", KARST_PROGRAM, arguments);
+    FILE *output = popen(line, "r"); // NOLINT(cert-env33-c): the test wrote the line.
+    assert_non_null(output);
+    said[fread(said, 1, sizeof said - 1, output)] = '\0';
+    const int outcome = pclose(output);
+    if (!strstr(said, text)) fail_msg("'%s' is not in: %s", text, said);
+    assert_int_equal(WEXITSTATUS(outcome), status);
 }
 
 static void send_message(Window to, const char *type, const long words[5]) {
@@ -98,8 +124,7 @@ bool file_has(const char *path, const char *name) {
     return is_there;
 }
 
-/// Of those that have an entity of a name, if that is given.
-static size_t count_autosaves_with(const char *name) {
+size_t count_autosaves_with(const char *name) {
     glob_t found = {0};
     size_t count = 0;
     (void)glob(AUTOSAVES, 0, NULL, &found);

@@ -20,13 +20,12 @@ static const char PRELUDE[] =
     "  end\n"
     "end\n"
     "function grids()\n"
-    "  local found = Voxel.listEntities{component = 'karst.grid'}\n"
+    "  local found = Voxel.listEntities{hasVoxels = true}\n"
     "  for i, item in ipairs(found) do found[i] = item.entity end\n"
     "  return found\n"
     "end\n"
     "local function findWorld()\n"
-    "  local first = Voxel.find('world') or Voxel.listEntities{component = 'karst.grid', limit = 1}[1]\n"
-    "  return type(first) == 'table' and first.entity or first\n"
+    "  return Voxel.find('world') or (Voxel.listEntities{hasVoxels = true, limit = 1}[1] or {}).entity\n"
     "end\n"
     "setmetatable(_G, {__index = function(_, name) return name == 'world' and findWorld() or nil end})\n";
 

@@ -91,12 +91,18 @@ static const char *title_of(const karst_format *format) {
     return formatted("%s  (%s)", format->name, format->extension);
 }
 
+static bool begin_chooser(files *state, const char *label, const char *text) {
+    const bool is_open = gui_begin_chooser(label, text);
+    state->has_open_chooser |= is_open;
+    return is_open;
+}
+
 /// The ending of the name decides, so choosing a format changes that.
 static void show_formats(files *state, bool is_export) {
     char *name = state->browser.name;
     karst_format format;
     if (saved_format_of(name, &format) && (is_export || is_native(name))) state->extension = format.extension;
-    if (!saved_format_of(state->extension, &format) || !gui_begin_chooser("Format", title_of(&format))) return;
+    if (!saved_format_of(state->extension, &format) || !begin_chooser(state, "Format", title_of(&format))) return;
     for (size_t i = 0; karst_format_get(i, &format); i++) {
         if (!format.can_save || (!is_export && !is_native(format.extension))) continue;
         if (!gui_choice(title_of(&format), strcmp(format.extension, state->extension) == 0)) continue;
@@ -112,8 +118,9 @@ static void show_cell(const char *label, karst_ivec3 *cell) {
         *cell = cell_near((karst_dvec3){values[0], values[1], values[2]}, 0);
 }
 
-static void show_mesh_options(export_options *options) {
-    if (gui_begin_chooser("Mesher", MESHER_NAMES[options->mesher])) {
+static void show_mesh_options(files *state) {
+    export_options *options = &state->export;
+    if (begin_chooser(state, "Mesher", MESHER_NAMES[options->mesher])) {
         for (karst_mesher each = 0; each < (karst_mesher)COUNT_OF(MESHER_NAMES); each++) {
             if (gui_choice(MESHER_NAMES[each], each == options->mesher)) options->mesher = each;
         }
@@ -137,7 +144,7 @@ static void show_export_options(files *state) {
     gui_wrapped_text(GUI_FAINT, what_it_holds(state->extension));
     state->export_extension = state->extension;
     if (is_mesh_path(state->extension))
-        show_mesh_options(options);
+        show_mesh_options(state);
     else
         *options = (export_options){.is_flat = options->is_flat, .region = options->region};
     gui_checkbox("Flatten", &options->is_flat);

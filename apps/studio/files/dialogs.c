@@ -8,7 +8,7 @@ void dismiss_dialog(files *state) {
     state->intent = NO_INTENT;
 }
 
-static bool is_pressed(const studio *app, SDL_Keycode key) { return app->input.now.key.sym == key; }
+static bool is_pressed(const studio *app, SDL_Keycode key) { return app->input.now.key.sym == key && !app->files->has_open_chooser; }
 
 bool wants_to_cancel(const studio *app) { return gui_button("Cancel") || is_pressed(app, SDLK_ESCAPE); }
 
@@ -115,6 +115,7 @@ static void prepare_dialog(const char *label) {
 void show_file_dialog(studio *app) {
     files *state = app->files;
     const dialog wanted = state->dialog;
+    state->has_open_chooser = false;
     if (wanted != state->shown_dialog) {
         close_any_dialog();
         if (wanted) play_end(app); // In play, no widget has the mouse.

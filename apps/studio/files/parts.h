@@ -57,6 +57,7 @@ typedef struct files {
 
     dialog dialog, shown_dialog;
     dialog asking_dialog; ///< To which REPLACE_DIALOG goes back.
+    bool has_open_chooser; ///< In this frame. It takes Escape for itself.
     char target[PATH_MAX];
     kept_error message;
     notes losses;
