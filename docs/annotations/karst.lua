@@ -665,6 +665,7 @@ function Voxel.find(name, options) end
 ---@field name? string Only those with this name.
 ---@field parent? karst.Target Only this one's children.
 ---@field component? string Only those with a component of this type.
+---@field hasVoxels? boolean Only worlds and shapes or, if false, only the others.
 ---@field skip? integer How many to pass over first. Default: 0.
 ---@field limit? integer The most to list. Default: all.
 

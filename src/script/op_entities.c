@@ -1,4 +1,5 @@
 // Operations that make, find and arrange entities.
+#include "script/grids.h"
 #include "script/fields.h"
 #include "script/placing.h"
 #include "script/toolbox.h"

@@ -185,9 +185,10 @@ static void view_with_no_display_suggests_render(void **state) {
     (void)state;
     unsetenv("DISPLAY");
     unsetenv("WAYLAND_DISPLAY");
-    // With no name set, Wayland's library would try its usual one in this folder.
-    unsetenv("XDG_RUNTIME_DIR");
-    unsetenv("SDL_VIDEODRIVER");
+    char folder[1024];
+    assert_non_null(getcwd(folder, sizeof folder));
+    setenv("XDG_RUNTIME_DIR", folder, 1); // Wayland looks here, and so finds no real desktop.
+    setenv("SDL_VIDEODRIVER", "x11,wayland,offscreen", 1);
     assert_fails("view builtin:blocks", 1, "`karst render");
 }
 

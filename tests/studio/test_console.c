@@ -57,7 +57,7 @@ TEST(scripts_run_anew_in_each_play_and_leave_the_edited_scene) {
     save_yard();
     write_text("a.lua", "runs = (runs or 0) + 1\n"
                         "Voxel.spawn{name = 'played'}\n"
-                        "Voxel.onFrame(function() Voxel.checkpoint() end)\n"
+                        "Voxel.onFrame(function() Voxel.load'yard.karst' end)\n"
                         "Voxel.onFrame(function() print(word .. runs) return false end)");
     write_text("b.lua", "word = 'first'");
     start_studio(YARD_ARGUMENTS " --script a.lua --script b.lua");
@@ -65,7 +65,7 @@ TEST(scripts_run_anew_in_each_play_and_leave_the_edited_scene) {
     press("F8");
     press("F5");
     await_value("Notices/Text", "first1");
-    await_value("Notices/Error", "a.lua:3: checkpoint: it cannot be used in play");
+    await_value("Notices/Error", "a.lua:3: load: a script for play cannot");
     press("F5");
     write_text("b.lua", "word = 'second'");
     press("F5");

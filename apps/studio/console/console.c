@@ -160,6 +160,7 @@ void console_panel(studio *app) {
 void console_begin_play(studio *app) {
     console *state = app->console;
     console_end_play(app);
+    session_report(app, state->script, session_refresh(app, state->script));
     if (!app->given->script_count) return;
     karst_status status = session_create(app, FOR_PLAY, &state->play_script);
     if (status == KARST_OK) status = session_refresh(app, state->play_script);

@@ -6,18 +6,11 @@
 #include <inttypes.h>
 #include <string.h>
 
-/// The history holds edits only, so play must not add to it or move in it. Nor may a script of play replace the scene,
-/// which would end play, and the script with it, while that runs.
+/// A script of play may not replace the scene, as that would end the play that it runs for.
 static const char PRELUDE[] =
-    "local kind = ...\n"
-    "Voxel, playing = require 'karst', kind == 'play'\n"
-    "for _, name in ipairs{'checkpoint', 'undo', 'redo', playing and 'load' or nil} do\n"
-    "  local operation = Voxel[name]\n"
-    "  Voxel[name] = function(...)\n"
-    "    if playing or kind == 'play' then error(name .. ': it cannot be used in play', 2) end\n"
-    "    local works, result = pcall(operation, ...)\n"
-    "    return works and result or error(result, 2)\n"
-    "  end\n"
+    "Voxel = require 'karst'\n"
+    "if ... == 'play' then\n"
+    "  function Voxel.load() error('load: a script for play cannot replace the scene', 2) end\n"
     "end\n"
     "function grids()\n"
     "  local found = Voxel.listEntities{hasVoxels = true}\n"
@@ -54,7 +47,7 @@ karst_status session_create(studio *app, session_kind kind, karst_script **scrip
 
 karst_status session_refresh(const studio *app, karst_script *script) {
     const char *text = formatted("selected, playing = require('karst').find('#%" PRIu64 "'), %s",
-                                 app->document.selected.id, app->document.is_provisional ? "true" : "false");
+                                 app->document.selected.id, app->is_playing ? "true" : "false");
     return karst_script_run_text(script, "studio", text, NULL);
 }
 

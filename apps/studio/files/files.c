@@ -34,8 +34,7 @@ static void show_title(const studio *app) {
 
 static void rescue_from_lua(studio *app) {
     files *state = app->files;
-    // The line that loads may have made changes first. If play was on, the scene may be the played one.
-    if (!state->was_provisional) judge_changes(app, true);
+    judge_changes(app, true); // The line that loads may have made changes first.
     if (!state->has_changes) return;
     const char *name = name_of_origin(&state->source);
     if (autosave_set_aside(app))
@@ -120,7 +119,6 @@ void files_update(studio *app) {
     show_file_dialog(app);
     show_offer(app);
     judge_changes(app, false);
-    app->files->was_provisional = app->document.is_provisional;
     autosave_update(app);
     show_title(app);
 }

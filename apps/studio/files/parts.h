@@ -42,7 +42,6 @@ typedef struct files {
 
     bool has_changes; ///< Of the edited scene, as of the next two.
     uint64_t judged_revision, judged_saved_state;
-    bool was_provisional; ///< At the start of this frame.
     bool is_replacing;    ///< Whether it is this part that replaces the scene, and not Lua.
 
     intent intent;
