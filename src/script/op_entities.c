@@ -1,6 +1,6 @@
 // Operations that make, find and arrange entities.
-#include "script/grids.h"
 #include "script/fields.h"
+#include "script/grids.h"
 #include "script/placing.h"
 #include "script/toolbox.h"
 #include "script/values.h"
@@ -91,8 +91,9 @@ static const operation list_entities_operation = {
                               {"parent", PARAM_ENTITY, .help = "Only this one's children.", .is_optional = true},
                               {"component", PARAM_TEXT, .help = "Only those with a component of this type.",
                                .is_optional = true},
-                              {"hasVoxels", PARAM_BOOL, .help = "Only worlds and shapes or, if false, only the others.", .is_optional = true},
-{"skip", PARAM_INTEGER, .help = "How many to pass over first. Default: 0.",
+                              {"hasVoxels", PARAM_BOOL, .help = "Only worlds and shapes or, if false, only the others.",
+                               .is_optional = true},
+                              {"skip", PARAM_INTEGER, .help = "How many to pass over first. Default: 0.",
                                .is_optional = true, .most = KARST_ENTITY_MAX},
                               {"limit", PARAM_INTEGER, .help = "The most to list. Default: all.", .is_optional = true,
                                .most = KARST_ENTITY_MAX},

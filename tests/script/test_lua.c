@@ -289,13 +289,14 @@ TEST(a_file_is_checked_without_being_run) {
 TEST(entities_are_found_by_id_and_by_their_voxels) {
     player playing;
     player_open(&playing, NULL);
-    assert_ok(play(&playing, "local bare = Voxel.spawn{}\n"
-                             "local id = tostring(bare):match('#%d+')\n"
-                             "local with, without = Voxel.listEntities{hasVoxels = true}, Voxel.listEntities{hasVoxels = false}\n"
-                             "assert(#with == 1 and with[1].entity == world and #without == 1 and without[1].entity == bare)\n"
-                             "assert(Voxel.find(id) == bare)\n"
-                             "bare:destroy()\n"
-                             "assert(Voxel.find(id) == nil)"));
+    assert_ok(play(&playing,
+                   "local bare = Voxel.spawn{}\n"
+                   "local id = tostring(bare):match('#%d+')\n"
+                   "local with, without = Voxel.listEntities{hasVoxels = true}, Voxel.listEntities{hasVoxels = false}\n"
+                   "assert(#with == 1 and with[1].entity == world and #without == 1 and without[1].entity == bare)\n"
+                   "assert(Voxel.find(id) == bare)\n"
+                   "bare:destroy()\n"
+                   "assert(Voxel.find(id) == nil)"));
     player_close(&playing);
 }
 

@@ -53,7 +53,8 @@ void choose_name(const char *name) {
 void assert_refuses(const char *arguments, int status, const char *text) {
     if (!robot_display()) skip();
     char line[PATH_MAX], said[4096];
-    (void)snprintf(line, sizeof line, "KARST_STUDIO_TRANSCRIPT=.refused timeout 80 '%s' view %s 2>&1", KARST_PROGRAM, arguments);
+    (void)snprintf(line, sizeof line, "KARST_STUDIO_TRANSCRIPT=.refused timeout 80 '%s' view %s 2>&1", KARST_PROGRAM,
+                   arguments);
     FILE *output = popen(line, "r"); // NOLINT(cert-env33-c): the test wrote the line.
     assert_non_null(output);
     said[fread(said, 1, sizeof said - 1, output)] = '\0';

@@ -39,6 +39,7 @@ static void finish(studio *app) {
     if (has_failed && !keeper->has_failed)
         console_tell(app, GUI_BAD, formatted("The autosave failed: %s", keeper->task.failed.text));
     keeper->has_failed = has_failed;
+    if (has_failed) keeper->state = 0;
     if (keeper->due > 0) keeper->due = fmax(keeper->due, app->now + rest_factor * (app->now - keeper->started));
 }
 

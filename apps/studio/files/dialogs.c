@@ -8,7 +8,9 @@ void dismiss_dialog(files *state) {
     state->intent = NO_INTENT;
 }
 
-static bool is_pressed(const studio *app, SDL_Keycode key) { return app->input.now.key.sym == key && !app->files->has_open_chooser; }
+static bool is_pressed(const studio *app, SDL_Keycode key) {
+    return app->input.now.key.sym == key && !app->files->has_open_chooser;
+}
 
 bool wants_to_cancel(const studio *app) { return gui_button("Cancel") || is_pressed(app, SDLK_ESCAPE); }
 

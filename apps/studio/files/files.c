@@ -17,8 +17,10 @@ bool files_is_loading(const studio *app) { return app->files && app->files->open
 /// In play the answer stays what it was for the edited scene. `is_final` is for a scene that is about to be given up.
 static void judge_changes(studio *app, bool is_final) {
     files *state = app->files;
-    const document *open = &app->document;
+    document *open = &app->document;
     if (open->is_provisional) return;
+    if (state->newly_saved) open->saved_state = state->newly_saved;
+    state->newly_saved = 0;
     if (!is_final && open->revision == state->judged_revision && open->saved_state == state->judged_saved_state) return;
     state->judged_revision = open->revision;
     state->judged_saved_state = open->saved_state;
@@ -54,6 +56,7 @@ void files_leave_scene(studio *app) {
     state->world = NULL;
     state->source = (origin){0};
     state->has_changes = false;
+    state->newly_saved = 0;
 }
 
 bool adopt_scene(studio *app, karst_scene *scene, const origin *source, bool is_saved) {

@@ -42,6 +42,7 @@ typedef struct files {
 
     bool has_changes; ///< Of the edited scene, as of the next two.
     uint64_t judged_revision, judged_saved_state;
+    uint64_t newly_saved; ///< A state that the document is yet to hear of, as play has another history; or 0.
     bool is_replacing;    ///< Whether it is this part that replaces the scene, and not Lua.
 
     intent intent;
@@ -55,7 +56,7 @@ typedef struct files {
     struct stat offered_facts;
 
     dialog dialog, shown_dialog;
-    dialog asking_dialog; ///< To which REPLACE_DIALOG goes back.
+    dialog asking_dialog;  ///< To which REPLACE_DIALOG goes back.
     bool has_open_chooser; ///< In this frame. It takes Escape for itself.
     char target[PATH_MAX];
     kept_error message;

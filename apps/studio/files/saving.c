@@ -127,7 +127,7 @@ static void take_as_own(studio *app, const saving *save) {
     copy_text(state->source.path, sizeof state->source.path, save->path);
     state->source.is_own_file = true;
     state->seen = file_facts(save->path);
-    app->document.saved_state = save->state;
+    state->newly_saved = save->state;
     studio_notify(app, GUI_GOOD, formatted("Saved %s", name_in(save->path)));
 }
 
