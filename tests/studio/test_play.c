@@ -134,11 +134,84 @@ TEST(the_player_is_as_large_as_the_voxels_need) {
     quit_studio();
 }
 
+/// It despawns the player and then moves the next one off the edge. The step that it builds shows where that ends up.
+static const char SCRIPT[] = "local frames = 0\n"
+                             "Voxel.onFrame(function(seconds)\n"
+                             "  frames = frames + 1\n"
+                             "  if frames == 3 then Voxel.find('player'):destroy() Voxel.find('crate'):destroy() end\n"
+                             "  if frames == 5 then Voxel.find('player'):teleport{100, -20, 0} end\n"
+                             "  if frames == 6 then Voxel.find('land'):setBlock({2, 0, 7}, '#102030') end\n"
+                             "  if frames == 7 then pcall(Voxel.checkpoint) end\n"
+                             "end)\n";
+
+static void enter_lua(const char *line) {
+    press("F8");
+    type_text(line);
+    press("Return");
+    press("F8");
+}
+
+TEST(scripts_run_each_frame_and_leave_the_history_alone) {
+    FILE *script = fopen("frames.lua", "w");
+    assert_true(script && fputs(SCRIPT, script) >= 0 && fclose(script) == 0);
+    save_park(1);
+    start_studio(PARK_ARGUMENTS " --script frames.lua");
+    enter_lua("Voxel.spawn{name='undone'}");
+    const uint64_t redone = saved_hash();
+    press("Control_L+z");
+    const uint64_t edited = saved_hash();
+    press("F5");
+    await_status("on ground   x 2.5  y 1.0  z 7.5");
+    press("F5");
+    press("Control_L+y");
+    assert_int_equal(saved_hash(), redone);
+    press("Control_L+z");
+    assert_int_equal(saved_hash(), edited);
+
+    press("F5");
+    await_status("y 1.0");
+    press_last("Control_L+q");
+    assert_int_equal(await_exit(), 0); // With no question, since all is saved.
+}
+
+/// No step can move a character that is a dynamic body too.
+static void add_own_character(bool is_faulty) {
+    karst_scene *scene = NULL;
+    karst_entity hero = {0};
+    karst_character is = {.struct_size = sizeof is};
+    assert_ok(karst_scene_load(PARK_PATH, NULL, &scene));
+    assert_ok(karst_entity_spawn(scene, NULL, &hero));
+    assert_ok(karst_character_init(&is, (karst_dvec3){-7, 1, 5}));
+    assert_ok(karst_entity_set_character(scene, hero, &is));
+    if (is_faulty) {
+        assert_ok(karst_entity_set_collider(scene, hero, KARST_DESC(karst_collider, .shape = KARST_SHAPE_BALL)));
+        assert_ok(karst_entity_set_body(scene, hero, NULL));
+    }
+    assert_ok(karst_scene_save(scene, PARK_PATH, NULL));
+    karst_scene_destroy(scene);
+}
+
+TEST(the_scene_s_own_character_is_played_and_a_failed_step_says_why) {
+    save_park(1);
+    add_own_character(false);
+    start_studio(PARK_ARGUMENTS " --play");
+    hold_until("w", "on ground   x -7.0  y 0.0  z 0.4");
+    quit_studio();
+
+    add_own_character(true);
+    start_studio(PARK_ARGUMENTS " --play");
+    assert_non_null(strstr(await_value("Notices/", "Play has stopped").value, "character"));
+    await_widget("Tools/Play");
+    quit_studio();
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_player_walks_jumps_flies_and_swims_and_stopping_restores),
         cmocka_unit_test(the_player_digs_builds_and_blasts_a_beam_down),
         cmocka_unit_test(the_player_is_as_large_as_the_voxels_need),
+        cmocka_unit_test(scripts_run_each_frame_and_leave_the_history_alone),
+        cmocka_unit_test(the_scene_s_own_character_is_played_and_a_failed_step_says_why),
     };
     return cmocka_run_group_tests(tests, start_display, stop_display);
 }

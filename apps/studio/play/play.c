@@ -23,8 +23,6 @@ typedef struct play {
     // What stopping puts back, besides the scene.
     karst_camera camera;
     karst_entity selected;
-    uint64_t saved_state;
-    bool had_changes;
 } play;
 
 exit_code play_start(studio *app) {
@@ -52,7 +50,6 @@ void play_leave_scene(studio *app) {
     app->camera = self->camera;
     app->tint[0] = app->tint[1] = app->tint[2] = 1;
     app->document.selected = self->selected;
-    app->document.saved_state = self->saved_state;
     document_touch(&app->document);
     app->input.quiet_frames = 0; // The panels need frames to come back.
 }
@@ -78,6 +75,8 @@ void play_stop(studio *app) {
 static karst_status begin(studio *app) {
     play *self = app->play;
     ATTEMPT(karst_toolbox_begin_trial(app->document.toolbox));
+    self->camera = app->camera;
+    self->selected = app->document.selected;
     app->is_playing = app->document.is_provisional = self->has_scripts = true;
     app->input.quiet_frames = 0;
     self->game = (game){.app = app, .scene = document_scene(&app->document), .began = app->now, .seen = app->now};
@@ -87,14 +86,6 @@ static karst_status begin(studio *app) {
     if (!app->is_playing) return KARST_OK;
     self->game.speaker = speaker_open();
     return player_enter(&self->game);
-}
-
-static void keep_editor(studio *app) {
-    play *self = app->play;
-    self->camera = app->camera;
-    self->selected = app->document.selected;
-    self->saved_state = app->document.saved_state;
-    self->had_changes = document_has_changes(&app->document);
 }
 
 static karst_status take_steps(game *now, double seconds) {
@@ -171,7 +162,6 @@ void play_update(studio *app) {
         end_scripts(app);
         if (files_is_loading(app) || (!self->is_awaited && app->action != ACTION_PLAY)) return;
         self->is_awaited = false;
-        keep_editor(app);
         status = begin(app);
     } else if (asks_to_stop(app)) {
         play_end(app);
@@ -179,8 +169,6 @@ void play_update(studio *app) {
     if (status == KARST_OK && app->is_playing) {
         share_input(app);
         status = run_frame(&self->game);
-        // The trial has a history of its own, but whether there is anything to save stays as it was.
-        app->document.saved_state = self->had_changes ? 0 : document_history(&app->document).state;
     }
     if (status == KARST_OK) return;
     studio_notify(app, GUI_BAD, formatted("Play has stopped: %s", karst_last_error()));
