@@ -200,7 +200,7 @@ TEST(the_scene_s_own_character_is_played_and_a_failed_step_says_why) {
 
     add_own_character(true);
     start_studio(PARK_ARGUMENTS " --play");
-    assert_non_null(strstr(await_value("Notices/", "Play has stopped").value, "character"));
+    assert_non_null(strstr(await_value("Notices/Error", "Play has stopped").value, "character"));
     await_widget("Tools/Play");
     quit_studio();
 }
