@@ -140,7 +140,7 @@ static const char SCRIPT[] = "local frames = 0\n"
                              "  frames = frames + 1\n"
                              "  if frames == 3 then Voxel.find('player'):destroy() Voxel.find('crate'):destroy() end\n"
                              "  if frames == 5 then Voxel.find('player'):teleport{100, -20, 0} end\n"
-                             "  if frames == 6 then Voxel.find('land'):setBlock({2, 0, 7}, '#102030') end\n"
+                             "  if frames == 6 then Voxel.find('land'):fillBox({0, 0, 5}, {4, 0, 9}, '#102030') end\n"
                              "  if frames == 7 then pcall(Voxel.checkpoint) end\n"
                              "end)\n";
 

@@ -15,8 +15,8 @@ enum { MOST_SPOTS = 96, MOST_LAYERS = 64 };
 static const double golden_angle = 2.39996, search_depth = 4096;
 
 /// The demo's first view is from the sky, of a lake. Its player starts on the shore, looking at the temple.
-static const vector demo_shore = {-960, 200, -1290};
-static const double demo_heading = 42, demo_pitch = 12;
+static const vector demo_shore = {-1092, 20, -1227};
+static const double demo_heading = 58, demo_pitch = 6;
 
 static double pace_on(const placing *ground, karst_dbox world) {
     const double across = fmax(world.max.x - world.min.x, world.max.z - world.min.z);
