@@ -17,6 +17,9 @@ karst_status branch_of(const karst_scene *scene, karst_entity root, branch *foun
 /// Zeros and an empty name for none, or for one that is gone.
 karst_entity_info facts_of(const karst_scene *scene, karst_entity entity);
 
+/// Its name or, in brackets, what tells apart one that has none. It lasts as what `formatted` gives does.
+const char *caption_of(const karst_scene *scene, karst_entity entity);
+
 /// Zeros if it shows no grid.
 karst_placed_grid grid_shown_by(const karst_scene *scene, karst_entity entity);
 

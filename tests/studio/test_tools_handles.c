@@ -65,8 +65,8 @@ static void move_by_each_handle(pose at) {
         const char *handle;
         int normal;
         karst_dvec3 way;
-    } moves[] = {{"Handle/X", 2, {6, 0, 0}},  {"Handle/Y", 2, {0, 2, 0}},   {"Handle/Z", 1, {0, 0, 4}},
-                 {"Handle/XY", 2, {-2, -4, 0}}, {"Handle/XZ", 1, {2, 0, -2}}, {"Handle/YZ", 0, {0, 2, -4}}};
+    } moves[] = {{"Handle/YZ", 0, {0, 2, -4}}, {"Handle/X", 2, {6, 0, 0}}, {"Handle/Y", 2, {0, 2, 0}},
+                 {"Handle/Z", 1, {0, 0, 4}}, {"Handle/XY", 2, {-2, -4, 0}}, {"Handle/XZ", 1, {2, 0, -2}}};
     press("2");
     take_shot("move");
     const pose start = at;

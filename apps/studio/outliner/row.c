@@ -71,19 +71,20 @@ static void mark_row(const placed_row *placed, const char *name, bool is_selecte
 void draw_row(studio *app, const placed_row *placed, bool is_hovered) {
     const tree_row *row = &placed->row;
     const char *fault = inspector_fault(app, row->entity.id ? row->entity : KARST_SCENE_SETTINGS);
-    const karst_entity_info info = facts_of(document_scene(&app->document), row->entity);
-    const char *name = row->entity.id ? info.name : "Scene";
+    const karst_scene *scene = document_scene(&app->document);
+    const bool is_enabled = facts_of(scene, row->entity).enabled;
+    const char *name = row->entity.id ? caption_of(scene, row->entity) : "Scene";
     const bool is_selected = row->entity.id == app->document.selected.id;
     const uint32_t ink = row->is_dimmed ? GUI_FAINT_INK : GUI_INK;
     if (is_selected || is_hovered) gui_draw_rect(placed->whole, is_selected ? GUI_ACCENT : GUI_FIELD, 3);
     if (row->entity.id && row->entity.id == app->outliner->cut.id) gui_draw_frame(placed->whole, GUI_FAINT_INK, 3, 1);
     if (row->can_fold) draw_fold(placed->fold, row->is_folded);
-    if (row->entity.id) draw_switch(placed->switch_box, info.enabled, is_hovered || is_selected ? ink : GUI_FAINT_INK);
+    if (row->entity.id) draw_switch(placed->switch_box, is_enabled, is_hovered || is_selected ? ink : GUI_FAINT_INK);
     if (fault) draw_fault((point){placed->switch_box.x - icon_width / 2, middle_of(placed->whole).y});
 
     const float left = placed->fold.x + (row->entity.id ? icon_width : 4);
     const rect room = {left, placed->whole.y, placed->switch_box.x - left - (fault ? icon_width : 0), 0};
-    const bool fits = draw_name(room, fault ? GUI_BAD_INK : ink, *name ? name : "(no name)");
+    const bool fits = draw_name(room, fault ? GUI_BAD_INK : ink, name);
     if (is_hovered && (fault || !fits)) gui_tooltip(fault ? fault : name);
     mark_row(placed, name, is_selected, fault);
 }

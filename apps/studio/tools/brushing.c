@@ -56,7 +56,7 @@ static void describe_place(studio *app, const aim *aimed, stamp covered) {
         return;
     }
     char name[40];
-    copy_text(name, sizeof name, facts_of(document_scene(&app->document), aimed->entity).name);
+    copy_text(name, sizeof name, caption_of(document_scene(&app->document), aimed->entity));
     const karst_ivec3 cell = cell_at(target_of(&kit->brush, aimed->at));
     const size_t sharers = count_sharers(app, &kit->aimed_sharing, aimed->entity);
     const uint64_t cells = kit->preview.cells;

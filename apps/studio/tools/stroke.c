@@ -88,7 +88,6 @@ static karst_status follow_trail(studio *app, stroke *going, const brush *tool) 
                               ? surface_of_grid(going->frozen, ray_in_cells(app, going, at), going->plane)
                               : (surface){0};
         if (!going->aimed.at.face) continue;
-        going->plane = going->aimed.at;
         const vector next = target_of(tool, going->aimed.at);
         if (!was_on || !are_joined(app, going, last, next)) {
             if (cells_apart(swept, last) > 0) status = sweep(app, going, tool, swept, last);

@@ -29,7 +29,7 @@ stamp stamp_at(const brush *tool, surface at);
 typedef struct stroke {
     karst_grid *frozen; ///< The grid as it was. Aiming at this, a stroke never climbs onto itself.
     aim aimed;          ///< It keeps to one entity. Its surface is the latest.
-    surface plane;      ///< The last that was hit or, for a box, the first.
+    surface plane;      ///< The first. A box stands on it, and other strokes go on along it past the grid's edge.
     point pointer;
     karst_voxel value;
     stamp covered; ///< By the box, or by the latest dab.
