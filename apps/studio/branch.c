@@ -53,6 +53,6 @@ karst_status give_own_grid(karst_scene *scene, karst_entity entity) {
 
 bool is_due_for_a_walk(const studio *app, uint64_t seen) {
     if (seen == app->document.revision) return false;
-    return !app->input.buttons[MOUSE_LEFT] ||
+    return !app->input.buttons[MOUSE_LEFT] || app->action ||
            karst_scene_count(document_scene(&app->document)) <= MOST_ENTITIES_WALKED_IN_A_DRAG;
 }

@@ -121,7 +121,8 @@ static void reparent_and_reorder(void) {
     drag_row("ground", "crate", 0.1);
     choose_for("ground", "Move down");
     assert_tree("marker,.crate,.ground");
-    choose_for("ground", "Move out of its parent");
+    choose_for("ground", "Cut");
+    choose_for("Scene", "Paste as a child");
 
     click("Fold/marker");
     await_gone(row_path("crate"));

@@ -29,7 +29,7 @@ static karst_ivec3 cell_of(int index) {
 
 static int beyond(int at, int least, int most) { return at < least ? least - at : at > most ? at - most : 0; }
 
-/// Changes the cells within a radius and a half of a box, with the crate's colour. Gives how many.
+/// Changes the cells up to half a voxel past a radius from a box, with the crate's colour. Gives how many.
 static int expect(mode how, karst_box box, int radius) {
     int changed = 0;
     for (int i = 0; i < CELLS; i++) {

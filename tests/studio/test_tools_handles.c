@@ -110,6 +110,15 @@ static void rotate_by_each_ring(pose at) {
     for (int axis = 0; axis < 3; axis++) press("Control_L+z");
 }
 
+static void move_along_its_own_axis(pose at) {
+    press("2");
+    click("Local");
+    const karst_dvec3 voxel = step_along(at.tips[0], at.origin, -1), up = step_along(at.tips[1], at.origin, -1);
+    let_go_at(step_along(take_hold("Handle/X", at.origin, up), voxel, 2.1));
+    assert_pose("crate", moved(at, step_along(voxel, voxel, 1)), 1e-9);
+    press("Control_L+z");
+}
+
 static void pull_knob(pose at, int axis, double factor) {
     // Of the two planes that hold the axis, this takes the one that faces the camera more.
     const karst_dvec3 first = step_along(at.tips[(axis + 1) % 3], at.origin, -1);
@@ -172,6 +181,7 @@ TEST(each_handle_does_what_it_shows) {
     move_by_each_handle(start);
     move_freely_and_give_up(start);
     rotate_by_each_ring(start);
+    move_along_its_own_axis(start);
     scale_a_grid_and_a_collider(start);
     quit_studio();
 }

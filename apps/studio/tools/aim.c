@@ -5,8 +5,8 @@
 
 #include <karst/world.h>
 
-/// In cells. Near the horizon, one pixel of a plane or of endless ground would span any distance.
-static const float plane_reach = 8192, endless_reach = 2048;
+/// In cells. Near the horizon one pixel spans any distance, and a ray generates all the endless ground that it crosses.
+static const float plane_reach = 8192, endless_reach = 1024;
 
 static int32_t coordinate_at(double position) {
     return (int32_t)fmin(fmax(floor(position), -KARST_COORD_MAX), KARST_COORD_MAX);
@@ -46,15 +46,31 @@ static karst_entity fallback_of(const karst_scene *scene, karst_entity selected)
     return is_enabled(scene, first) ? first : (karst_entity){0};
 }
 
+static bool is_finite_grid(void *scene, karst_entity entity) {
+    const karst_grid *grid = karst_scene_grid(scene, grid_shown_by(scene, entity).grid);
+    return grid && !karst_grid_generator(grid);
+}
+
+/// Only finite grids are hit beyond `reach`.
+static karst_scene_hit pick_within(karst_scene *scene, karst_ray ray, double reach) {
+    karst_scene_hit hit;
+    ray.max_distance = (float)reach;
+    if (karst_scene_raycast(scene, &ray, &hit, NULL) == KARST_OK && hit.entity.id) return hit;
+    ray.max_distance = 0;
+    const karst_query_desc *finite = KARST_DESC(karst_query_desc, .filter = is_finite_grid, .user = scene);
+    return karst_scene_raycast(scene, &ray, &hit, finite) == KARST_OK ? hit : (karst_scene_hit){0};
+}
+
 aim aim_through(const studio *app, point at) {
-    const karst_scene *scene = document_scene(&app->document);
+    karst_scene *scene = document_scene(&app->document);
+    const karst_ray ray = lens_ray(app, at);
     const karst_entity fallback = fallback_of(scene, app->document.selected);
-    const karst_grid *grid = karst_scene_grid(scene, grid_shown_by(scene, fallback).grid);
-    const bool is_finite = grid && !karst_grid_generator(grid);
-    const bool comes_first = is_finite && fallback.id == app->document.selected.id && karst_grid_count(grid) == 0;
-    const karst_scene_hit hit = comes_first ? (karst_scene_hit){0} : lens_pick(app, at);
-    if (hit.entity.id) return (aim){hit.entity, cell_space_of(scene, hit.entity), {hit.cell, hit.face, hit.value}};
     aim found = {.entity = fallback, .space = cell_space_of(scene, fallback)};
-    if (is_finite) found.at = surface_in_plane(ray_from_world(&found.space, lens_ray(app, at)), (surface){0});
-    return found;
+    const bool is_finite = is_finite_grid(scene, fallback);
+    if (is_finite) found.at = surface_in_plane(ray_from_world(&found.space, ray), (surface){0});
+    if (is_finite && fallback.id == app->document.selected.id &&
+        karst_grid_count(karst_scene_grid(scene, grid_shown_by(scene, fallback).grid)) == 0)
+        return found;
+    const karst_scene_hit hit = pick_within(scene, ray, endless_reach * (fallback.id && !is_finite ? found.space.scale.x : 1));
+    return hit.entity.id ? (aim){hit.entity, cell_space_of(scene, hit.entity), {hit.cell, hit.face, hit.value}} : found;
 }

@@ -17,6 +17,19 @@ void continue_drag(studio *app, turn_of_events next) {
     kit->drag = (drag){0};
 }
 
+static void explain_handles(const studio *app) {
+    const karst_entity selected = app->document.selected;
+    point at;
+    if (app->tools->drag.held.kind) {
+        show_status(app, drag_text(&app->tools->drag));
+    } else if (!selected.id) {
+        show_status(app, "Click an entity to get its handles");
+    } else if (!lens_project(app, space_of(document_scene(&app->document), selected).position, &at) ||
+               !rect_holds(app->picture, at)) {
+        show_status(app, "The handles are at the origin, out of view");
+    }
+}
+
 void use_handles(studio *app, bool has_mouse) {
     tools *kit = app->tools;
     const point at = app->input.pointer;
@@ -37,9 +50,7 @@ void use_handles(studio *app, bool has_mouse) {
         if (!is_held && has_mouse) lit = gizmo_pick(app, &shown, at);
         gizmo_draw(app, &shown, lit, is_held);
     }
-    if (is_held) show_status(app, drag_text(&kit->drag));
-    if (kit->tool != ACTION_SELECT_TOOL && !app->document.selected.id)
-        show_status(app, "Click an entity to get its handles");
+    if (kit->tool != ACTION_SELECT_TOOL) explain_handles(app);
     if (is_held || !has_mouse || !app->input.now.pressed[MOUSE_LEFT]) return;
     if (lit.kind) {
         kit->drag = drag_begin(app, &shown, lit, kit->outline.holds_grid);

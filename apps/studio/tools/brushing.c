@@ -67,7 +67,10 @@ static void describe_place(studio *app, const aim *aimed, stamp covered) {
 }
 
 static void show_brush(studio *app, const karst_grid *grid, const aim *aimed, stamp covered) {
-    if (!aimed->at.face) return;
+    if (!aimed->at.face) {
+        show_status(app, "No surface is in reach");
+        return;
+    }
     preview_show(app, &app->tools->preview, grid, aimed, covered, app->tools->brush.mode);
     describe_place(app, aimed, covered);
 }
