@@ -6,7 +6,7 @@ find_file(KARST_XXHASH_HEADER xxhash.h PATHS /usr/include NO_CMAKE_FIND_ROOT_PAT
 configure_file(${KARST_XXHASH_HEADER} ${CMAKE_CURRENT_BINARY_DIR}/xxhash/xxhash.h COPYONLY)
 
 file(GLOB core_sources CONFIGURE_DEPENDS
-  base/*.c voxel/*.c trace/*.c mesh/*.c plane/*.c world/*.c scene/*.c physics/*.c nav/*.c render/*.c)
+  base/*.c voxel/*.c trace/*.c mesh/*.c plane/*.c world/*.c scene/*.c physics/*.c nav/*.c render/*.c catalog/*.c)
 list(FILTER core_sources EXCLUDE REGEX "kernel_(sse41|avx2|avx512|neon)")
 # Adds the kernels for an instruction set, compiled with the options that follow.
 macro(karst_add_kernels name)

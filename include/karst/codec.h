@@ -15,6 +15,9 @@ enum {
     KARST_LOAD_SOLID = 1 << 2,
     /// Also notes what a .vox holds that a picture of it would not show, and is not read: as for a conversion.
     KARST_LOAD_NOTE_UNSEEN = 1 << 3,
+    /// For an editor: karst_scene_load keeps a built-in component's number that is out of its range, where it would
+    /// fail. karst_component_check finds those. Until they are mended, each call that reads one fails.
+    KARST_LOAD_KEEP_INVALID = 1 << 4,
 };
 
 /// Hears, on the calling thread, one line about something that a load or a save leaves out, guesses or changes.

@@ -11,7 +11,7 @@ typedef struct karst_component {
 } karst_component;
 
 /// The built-in component "karst.grid". Names that start with "karst." are reserved for the library: register one only
-/// to load what was saved from a scene.
+/// to load what was saved from a scene, since the calls below then store it unchecked. catalog.h lists the others.
 #define KARST_PLACED_GRID ((karst_component){1})
 
 /// The data of KARST_PLACED_GRID.
@@ -50,6 +50,15 @@ typedef struct karst_field {
     uint32_t count; ///< For an array. Default: 1.
     uint32_t reserved;
 } karst_field;
+
+/// What catalog.h tells an editor of a type, a field or a generator's setting.
+enum {
+    KARST_HINT_INTERNAL = 1 << 0, ///< The library keeps it, or only its own calls can: it is not for people to edit.
+    KARST_HINT_SETTING = 1 << 1,  ///< A type that belongs on KARST_SCENE_SETTINGS, and on no entity.
+    KARST_HINT_COLOR = 1 << 2,    ///< Linear red, green and blue.
+    KARST_HINT_BITS = 1 << 3,     ///< Any sum of flags.
+    KARST_HINT_BLOCK = 1 << 4,    ///< A block's name, a colour as #rrggbb, or nothing.
+};
 
 /// The most bytes in one component, and the most types in one scene.
 #define KARST_COMPONENT_MAX_SIZE 16384
@@ -95,6 +104,9 @@ KARST_API karst_status karst_component_describe(const karst_scene *scene, karst_
 
 /// Adds a component to an entity, or overwrites the one that it has. NULL data is zeros. This and the next two calls
 /// refuse a list.
+///
+/// A built-in type is checked, and NULL is its defaults. Setting or removing one does all that its own call does, as
+/// giving a body a collider.
 KARST_API karst_status karst_component_set(karst_scene *scene, karst_entity entity, karst_component type,
                                            const void *data);
 

@@ -8,6 +8,7 @@
 #include "blocks.h"
 #include "board.h"
 #include "camera.h"
+#include "catalog.h"
 #include "character.h"
 #include "codec.h"
 #include "collision.h"

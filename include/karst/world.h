@@ -71,6 +71,12 @@ KARST_API const karst_generator *karst_grid_generator(const karst_grid *grid);
 /// one that has the same. Call it before the grid or its copies are used on other threads.
 KARST_API karst_status karst_grid_bind_generator(karst_grid *grid, const karst_generator *generator);
 
+/// Makes an endless grid that has another's extent and edits, on the ground of a generator that was made with its block
+/// set. Each cell that was changed keeps its value, and kept shapes apply anew. The caller owns it. It has nothing
+/// loaded, and a new store in memory. The cost follows the edits.
+KARST_API karst_status karst_grid_regenerate(const karst_grid *grid, const karst_generator *generator,
+                                             karst_grid **made);
+
 /// Whether all of a box is loaded in full detail. A grid that is not endless always is.
 KARST_API bool karst_grid_is_loaded(const karst_grid *grid, karst_box box);
 

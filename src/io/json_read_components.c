@@ -2,8 +2,9 @@
 #include "base/bits.h"
 #include "io/fields.h"
 #include "io/json_read.h"
+#include "scene/type.h"
 
-#include <karst/light.h>
+#include <karst/catalog.h>
 
 typedef struct field_list {
     ARRAY(karst_field) fields;
@@ -156,36 +157,23 @@ static karst_status read_list(const json_reader *reader, const json_t *array, co
     return KARST_OK;
 }
 
-/// Absent fields are as in `defaults`, or zero if that is NULL.
-static karst_status read_component(const json_reader *reader, json_t *value, karst_entity entity, karst_component type,
-                                   const void *defaults) {
+/// Absent fields take their defaults. The values of a built-in type are checked once the whole scene is there.
+static karst_status read_component(const json_reader *reader, json_t *value, karst_entity entity,
+                                   karst_component type) {
     karst_component_desc described = {.struct_size = sizeof described};
     TRY(karst_component_describe(reader->scene, type, &described));
     if (described.flags & KARST_COMPONENT_LIST) {
         byte_array items = {0};
         karst_status status = read_list(reader, value, &described, &items);
         if (status == KARST_OK)
-            status = karst_component_set_list(reader->scene, entity, type, items.items, json_array_size(value));
+            status = kst_component_store(reader->scene, entity, type, items.items, json_array_size(value));
         ARRAY_FREE(reader->desc->allocator, &items);
         return status;
     }
     _Alignas(uint64_t) uint8_t data[KARST_COMPONENT_MAX_SIZE];
-    memset(data, 0, described.size);
-    if (defaults) memcpy(data, defaults, described.size);
+    TRY(karst_component_init(reader->scene, type, data));
     TRY(read_item(reader, value, &described, data));
-    return karst_component_set(reader->scene, entity, type, data);
-}
-
-static const char environment_name[] = "karst.environment";
-
-/// People write this one by hand, so a file need not describe its type.
-static karst_status read_environment(const json_reader *reader, json_t *object) {
-    karst_environment light = {.struct_size = sizeof light};
-    TRY(karst_environment_init(&light));
-    TRY(karst_scene_set_environment(reader->scene, &light));
-    const karst_component type = karst_component_find(reader->scene, environment_name);
-    TRY(read_component(reader, object, KARST_SCENE_SETTINGS, type, &light));
-    return karst_scene_environment(reader->scene, &light) == KARST_OK ? KARST_OK : KARST_ERROR_CORRUPT;
+    return kst_component_store(reader->scene, entity, type, data, 1);
 }
 
 static karst_status refuse_type(const karst_scene *scene, const char *name) {
@@ -198,19 +186,29 @@ static karst_status refuse_type(const karst_scene *scene, const char *name) {
     return kst_spelling_refuse(&search, "type");
 }
 
+/// People write built-in components by hand, so a file need not describe their types.
+static karst_status find_type(karst_scene *scene, const char *name, karst_entity entity, karst_component *type) {
+    *type = karst_component_find(scene, name);
+    for (size_t i = 0; !type->id && karst_builtin_name(i); i++) {
+        if (strcmp(karst_builtin_name(i), name) != 0) continue;
+        const bool is_setting = karst_builtin_hints(name) & KARST_HINT_SETTING;
+        if (is_setting != (entity.id == KARST_SCENE_SETTINGS.id))
+            return FAIL(KARST_ERROR_CORRUPT, "\"%s\" belongs %s", name,
+                        is_setting ? "in \"settings\"" : "on an entity");
+        TRY(karst_builtin_register(scene, name, type));
+    }
+    return type->id ? KARST_OK : refuse_type(scene, name);
+}
+
 karst_status kst_json_read_components(const json_reader *reader, const json_t *object, const char *key,
                                       karst_entity entity) {
     json_t *components = json_object_get(object, key);
     if (components && !json_is_object(components)) return error_at(key, kst_json_refuse(components, "an object"));
     for (void *member = json_object_iter(components); member; member = json_object_iter_next(components, member)) {
         const char *name = json_object_iter_key(member);
-        if (entity.id == KARST_SCENE_SETTINGS.id && strcmp(name, environment_name) == 0) {
-            TRY(error_at(key, read_environment(reader, json_object_iter_value(member))));
-            continue;
-        }
-        const karst_component type = karst_component_find(reader->scene, name);
-        if (!type.id) return error_at(key, refuse_type(reader->scene, name));
-        TRY(error_at(key, error_at(name, read_component(reader, json_object_iter_value(member), entity, type, NULL))));
+        karst_component type;
+        TRY(error_at(key, find_type(reader->scene, name, entity, &type)));
+        TRY(error_at(key, error_at(name, read_component(reader, json_object_iter_value(member), entity, type))));
     }
     return KARST_OK;
 }

@@ -1,4 +1,5 @@
 // Loads a grid or a scene from a file, in the format that its content turns out to have.
+#include "catalog/catalog.h"
 #include "io/formats.h"
 #include "io/input.h"
 #include "io/loading.h"
@@ -47,6 +48,7 @@ static karst_status read_and_decode(const char *path, const karst_load_desc *des
     }
     if (!format) return kst_refuse_content(bytes->items, bytes->count);
     TRY(decode(format, path, bytes, desc, grid, scene));
+    if (!grid) TRY(kst_catalog_adopt(*scene, !(desc->flags & KARST_LOAD_KEEP_INVALID)));
     // The scene is ours, and so is its grid to change.
     karst_grid *only = grid ? *grid : (karst_grid *)kst_scene_only_grid(*scene);
     TRY(kst_keep_box(only, desc));

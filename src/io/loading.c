@@ -17,8 +17,8 @@ karst_status kst_load_options_read(load_options *options, const karst_load_desc 
     TRY(kst_allocator_read(&options->allocator, options->desc.allocator));
     options->desc.struct_size = sizeof options->desc;
     options->desc.allocator = &options->allocator;
-    if (options->desc.flags &
-        ~(uint32_t)(KARST_LOAD_KEEP_SCENE | KARST_LOAD_SKIP_DAMAGED | KARST_LOAD_SOLID | KARST_LOAD_NOTE_UNSEEN))
+    if (options->desc.flags & ~(uint32_t)(KARST_LOAD_KEEP_SCENE | KARST_LOAD_SKIP_DAMAGED | KARST_LOAD_SOLID |
+                                          KARST_LOAD_NOTE_UNSEEN | KARST_LOAD_KEEP_INVALID))
         return FAIL(KARST_ERROR_ARGUMENT, "the flags are 0x%x; some are no KARST_LOAD_ flag", options->desc.flags);
     if (isfinite(options->desc.voxel_size) && options->desc.voxel_size >= 0) return KARST_OK;
     return FAIL(KARST_ERROR_ARGUMENT, "the voxel size is %g; it must be finite and above 0", options->desc.voxel_size);

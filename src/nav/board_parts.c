@@ -1,6 +1,7 @@
 // The components that a board is made from: walls, occupants and ground.
 #include "base/desc.h"
 #include "nav/board.h"
+#include "nav/types.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -12,7 +13,8 @@ static const ranged_field wall_fields[] = {
     RANGED(karst_wall, side, I32, 1, KARST_EAST, KARST_SOUTH),
 };
 
-static const builtin_type wall_type = {"karst.walls", "wall", sizeof(karst_wall), true, FIELDS(wall_fields)};
+const builtin_type kst_walls_type = {
+    "karst.walls", "wall", sizeof(karst_wall), true, FIELDS(wall_fields), .hints = KARST_HINT_INTERNAL};
 
 /// An occupant is a list of these, so that one change sets all of it. The first names its map.
 typedef struct covered_tile {
@@ -25,8 +27,8 @@ static const ranged_field occupant_fields[] = {
     RANGED(covered_tile, offset, I32, 2, -KARST_FOOTPRINT_REACH, KARST_FOOTPRINT_REACH),
 };
 
-static const builtin_type occupant_type = {"karst.occupant", "occupant", sizeof(covered_tile), true,
-                                           FIELDS(occupant_fields)};
+const builtin_type kst_occupant_type = {
+    "karst.occupant", "occupant", sizeof(covered_tile), true, FIELDS(occupant_fields), .hints = KARST_HINT_INTERNAL};
 
 static const ranged_field ground_fields[] = {
     RANGED(karst_tile_ground, grid, GRID, 1, 0, 0),
@@ -34,8 +36,20 @@ static const ranged_field ground_fields[] = {
     RANGED(karst_tile_ground, max_drop, F32, 1, 0, KARST_WALKER_MAX),
 };
 
-static const builtin_type ground_type = {"karst.tile_ground", "ground", sizeof(karst_tile_ground), false,
-                                         FIELDS(ground_fields)};
+static const karst_tile_ground usual_ground = {.struct_size = sizeof usual_ground};
+
+/// A ground of no grid is kept, so that an editor can add one and then choose that.
+static karst_status assign_ground(karst_scene *scene, uint32_t slot, const void *items, size_t count) {
+    if (count && ((const karst_tile_ground *)items)->grid.id)
+        return karst_tilemap_set_ground(scene, entity_in(scene, slot), items);
+    placed_map unused;
+    if (count) TRY(kst_entity_tilemap(scene, entity_in(scene, slot), &unused, NULL));
+    return kst_builtin_set(scene, &kst_ground_type, slot, items, count);
+}
+
+const builtin_type kst_ground_type = {
+    "karst.tile_ground",    "ground", sizeof(karst_tile_ground), false, FIELDS(ground_fields), .usual = &usual_ground,
+    .assign = assign_ground};
 
 static int by_wall(const void *first, const void *second) { return wall_order(first, second); }
 
@@ -56,22 +70,22 @@ static void sort_walls(wall_array *walls) {
 karst_status kst_slot_walls(const karst_allocator *allocator, const karst_scene *scene, uint32_t slot,
                             wall_array *walls) {
     size_t count;
-    TRY(kst_builtin_items(scene, &wall_type, slot, NULL, 0, &count));
+    TRY(kst_builtin_items(scene, &kst_walls_type, slot, NULL, 0, &count));
     TRY(ARRAY_RESERVE(allocator, walls, count));
-    TRY(kst_builtin_items(scene, &wall_type, slot, walls->items, count, &walls->count));
+    TRY(kst_builtin_items(scene, &kst_walls_type, slot, walls->items, count, &walls->count));
     sort_walls(walls);
     return KARST_OK;
 }
 
 bool kst_slot_has_walls(const karst_scene *scene, uint32_t slot, const wall_array *walls) {
-    const karst_component type = karst_component_find(scene, wall_type.name);
+    const karst_component type = karst_component_find(scene, kst_walls_type.name);
     karst_component_desc stored = {.struct_size = sizeof stored};
     const void *items;
     size_t count;
     if (!type.id || karst_component_describe(scene, type, &stored) != KARST_OK) return false;
-    bool same = stored.flags & KARST_COMPONENT_LIST && stored.size == wall_type.size &&
-                stored.field_count == wall_type.field_count;
-    for (size_t i = 0; same && i < wall_type.field_count; i++) {
+    bool same = stored.flags & KARST_COMPONENT_LIST && stored.size == kst_walls_type.size &&
+                stored.field_count == kst_walls_type.field_count;
+    for (size_t i = 0; same && i < kst_walls_type.field_count; i++) {
         const karst_field *theirs = &stored.fields[i], *ours = &wall_fields[i].field;
         same = strcmp(theirs->name, ours->name) == 0 && theirs->offset == ours->offset && theirs->type == ours->type &&
                theirs->count == ours->count;
@@ -113,7 +127,7 @@ static karst_status change_walls(karst_scene *scene, uint32_t slot, wall_change 
         i += order <= 0;
         j += order >= 0;
     }
-    return kst_builtin_set(scene, &wall_type, slot, change->merged.items, change->merged.count);
+    return kst_builtin_set(scene, &kst_walls_type, slot, change->merged.items, change->merged.count);
 }
 
 karst_status karst_tilemap_set_walls(karst_scene *scene, karst_entity map, const karst_wall *walls, size_t count,
@@ -142,7 +156,7 @@ karst_status karst_tilemap_walls(const karst_scene *scene, karst_entity map, kar
     placed_map placed;
     uint32_t slot;
     TRY(kst_entity_tilemap(scene, map, &placed, &slot));
-    return kst_builtin_items(scene, &wall_type, slot, walls, capacity, count);
+    return kst_builtin_items(scene, &kst_walls_type, slot, walls, capacity, count);
 }
 
 static void footprint_add(footprint *covered, karst_tile offset) {
@@ -174,7 +188,7 @@ karst_status karst_entity_set_occupant(karst_scene *scene, karst_entity entity, 
     footprint left;
     TRY(kst_scene_check_editable(scene));
     TRY(kst_entity_slot(scene, entity, &slot));
-    if (!occupant) return kst_builtin_set(scene, &occupant_type, slot, NULL, 0);
+    if (!occupant) return kst_builtin_set(scene, &kst_occupant_type, slot, NULL, 0);
     TRY(DESC_READ(karst_occupant, &checked, occupant));
     TRY(kst_entity_tilemap(scene, checked.map, &placed, NULL));
     TRY(kst_footprint_of(checked.offsets, checked.offset_count, &left));
@@ -183,7 +197,7 @@ karst_status karst_entity_set_occupant(karst_scene *scene, karst_entity entity, 
     karst_tile offset;
     for (int32_t row = 0; status == KARST_OK && footprint_take(&left, &row, &offset);)
         status = ARRAY_PUSH(&scene->allocator, &tiles, (covered_tile){checked.map, offset});
-    if (status == KARST_OK) status = kst_builtin_set(scene, &occupant_type, slot, tiles.items, tiles.count);
+    if (status == KARST_OK) status = kst_builtin_set(scene, &kst_occupant_type, slot, tiles.items, tiles.count);
     ARRAY_FREE(&scene->allocator, &tiles);
     return status;
 }
@@ -197,7 +211,7 @@ karst_status karst_entity_occupant(const karst_scene *scene, karst_entity entity
     size_t count;
     TRY(kst_desc_check(occupant, "karst_occupant"));
     TRY(kst_entity_slot(scene, entity, &slot));
-    TRY(kst_builtin_items(scene, &occupant_type, slot, NULL, 0, &count));
+    TRY(kst_builtin_items(scene, &kst_occupant_type, slot, NULL, 0, &count));
     karst_occupant found = {.offsets = offsets};
     footprint left = {0};
     karst_tile offset;
@@ -210,7 +224,7 @@ karst_status karst_entity_occupant(const karst_scene *scene, karst_entity entity
 }
 
 uint32_t kst_next_occupant(const karst_scene *scene, uint32_t slot) {
-    return kst_builtin_next(scene, &occupant_type, slot);
+    return kst_builtin_next(scene, &kst_occupant_type, slot);
 }
 
 karst_status kst_slot_occupant(const karst_allocator *allocator, const karst_scene *scene, uint32_t slot,
@@ -220,12 +234,12 @@ karst_status kst_slot_occupant(const karst_allocator *allocator, const karst_sce
     covered_array many = {0};
     size_t count;
     TRY(kst_footprint_of(NULL, 0, covered));
-    TRY(kst_builtin_items(scene, &occupant_type, slot, few, FEW, &count));
+    TRY(kst_builtin_items(scene, &kst_occupant_type, slot, few, FEW, &count));
     karst_status status = KARST_OK;
     if (count > FEW) {
         TRY(ARRAY_RESERVE(allocator, &many, count));
         tiles = many.items;
-        status = kst_builtin_items(scene, &occupant_type, slot, tiles, count, &count);
+        status = kst_builtin_items(scene, &kst_occupant_type, slot, tiles, count, &count);
     }
     for (size_t i = 0; i < count && status == KARST_OK; i++) footprint_add(covered, tiles[i].offset);
     *map = few[0].map;
@@ -242,7 +256,7 @@ karst_status karst_tilemap_set_ground(karst_scene *scene, karst_entity map, cons
     TRY(DESC_READ(karst_tile_ground, &checked, ground));
     if (ground && !kst_scene_grid(scene, checked.grid.id))
         return FAIL(KARST_ERROR_ARGUMENT, "the scene has no grid %" PRIu64 " for the ground", checked.grid.id);
-    return kst_builtin_set(scene, &ground_type, slot, &checked, ground ? 1 : 0);
+    return kst_builtin_set(scene, &kst_ground_type, slot, &checked, ground ? 1 : 0);
 }
 
 karst_status karst_tilemap_ground(const karst_scene *scene, karst_entity map, karst_tile_ground *ground) {
@@ -258,5 +272,5 @@ karst_status karst_tilemap_ground(const karst_scene *scene, karst_entity map, ka
 }
 
 karst_status kst_slot_ground(const karst_scene *scene, uint32_t slot, karst_tile_ground *ground, bool *present) {
-    return kst_builtin_get(scene, &ground_type, slot, ground, present);
+    return kst_builtin_get(scene, &kst_ground_type, slot, ground, present);
 }

@@ -1,7 +1,7 @@
 // Stands entities on the surface of a grid.
 #include "base/desc.h"
 #include "base/error.h"
-#include "scene/builtin.h"
+#include "nav/types.h"
 #include "scene/instance.h"
 #include "voxel/block_words.h"
 
@@ -12,18 +12,29 @@
 /// How far above buried feet a gap is sought, in voxels.
 enum { HIGHEST_GAP = 256 };
 
+static const karst_surface_placement usual = {.struct_size = sizeof usual};
+
 static const ranged_field fields[] = {
-    RANGED(karst_surface_placement, flags, U32, 1, 0, KARST_PLACE_AFLOAT),
+    HINTED(karst_surface_placement, flags, U32, 1, 0, KARST_PLACE_AFLOAT, KARST_HINT_BITS, "afloat"),
     RANGED(karst_surface_placement, ground, ENTITY, 1, 0, 0),
     RANGED(karst_surface_placement, lift, F64, 1, -1e9, 1e9),
     RANGED(karst_surface_placement, reach, F64, 1, 0, 1e9),
 };
 
-static const builtin_type placement_type = {.name = "karst.surface_placement",
-                                            .noun = "placement",
-                                            .size = sizeof(karst_surface_placement),
-                                            .fields = fields,
-                                            .field_count = sizeof fields / sizeof *fields};
+/// A ground that is none or stale is kept, as it would be had it gone later.
+static karst_status assign(karst_scene *scene, uint32_t slot, const void *items, size_t count) {
+    if (!count || !karst_entity_exists(scene, ((const karst_surface_placement *)items)->ground))
+        return kst_builtin_set(scene, &kst_placement_type, slot, items, count);
+    return karst_entity_set_surface_placement(scene, entity_in(scene, slot), items);
+}
+
+const builtin_type kst_placement_type = {.name = "karst.surface_placement",
+                                         .noun = "placement",
+                                         .size = sizeof(karst_surface_placement),
+                                         .fields = fields,
+                                         .field_count = sizeof fields / sizeof *fields,
+                                         .usual = &usual,
+                                         .assign = assign};
 
 /// What a slot's ground shows; NULL if that is gone, shows nothing, or would move along with the slot.
 static const karst_placed_grid *ground_of(const karst_scene *scene, uint32_t slot, karst_entity ground) {
@@ -45,7 +56,7 @@ karst_status karst_entity_set_surface_placement(karst_scene *scene, karst_entity
                     "; it must be an entity that shows a grid, and not lie below the one that is placed",
                     checked.ground.id);
     }
-    return kst_builtin_set(scene, &placement_type, slot, &checked, placement ? 1 : 0);
+    return kst_builtin_set(scene, &kst_placement_type, slot, &checked, placement ? 1 : 0);
 }
 
 karst_status karst_entity_surface_placement(const karst_scene *scene, karst_entity entity,
@@ -56,7 +67,7 @@ karst_status karst_entity_surface_placement(const karst_scene *scene, karst_enti
     karst_surface_placement found;
     TRY(kst_desc_check(placement, "karst_surface_placement"));
     TRY(kst_entity_slot(scene, entity, &slot));
-    TRY(kst_builtin_get(scene, &placement_type, slot, &found, NULL));
+    TRY(kst_builtin_get(scene, &kst_placement_type, slot, &found, NULL));
     kst_desc_fill(placement, &found, sizeof found);
     return KARST_OK;
 }
@@ -87,7 +98,7 @@ static karst_status find_surface(const karst_grid *grid, dvec3 start, double fee
 static karst_status find_footing(const karst_scene *scene, uint32_t slot, dvec3 *position, bool *is_found) {
     karst_surface_placement rule;
     *is_found = false;
-    TRY(kst_builtin_get(scene, &placement_type, slot, &rule, NULL));
+    TRY(kst_builtin_get(scene, &kst_placement_type, slot, &rule, NULL));
     const karst_placed_grid *shown = ground_of(scene, slot, rule.ground);
     if (!shown) return KARST_OK;
     const pose placed = {.world = kst_slot_world(scene, (uint32_t)karst_entity_index(rule.ground))};
@@ -133,7 +144,7 @@ typedef struct old_transform {
 typedef ARRAY(old_transform) transform_log;
 
 static karst_status place_all(karst_scene *scene, transform_log *moved, size_t *unplaced) {
-    for (uint32_t slot = SCENE_SLOT; (slot = kst_builtin_next(scene, &placement_type, slot)) != SCENE_SLOT;) {
+    for (uint32_t slot = SCENE_SLOT; (slot = kst_builtin_next(scene, &kst_placement_type, slot)) != SCENE_SLOT;) {
         dvec3 position;
         bool is_found;
         TRY(find_footing(scene, slot, &position, &is_found));

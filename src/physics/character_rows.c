@@ -40,9 +40,12 @@ static const character_row usual = {.is = {.struct_size = sizeof(karst_character
                                            .seen_rotation = {0, 0, 0, 1}}};
 
 #define REALS(member, count, least, most) RANGED(karst_character, member, F64, count, least, most)
+#define STATE(member, count, least, most) INTERNAL(karst_character, member, F64, count, least, most)
+
+static builtin_assign_fn assign;
 
 static const ranged_field character_fields[] = {
-    RANGED(karst_character, mode, I32, 1, KARST_CHARACTER_WALK, KARST_CHARACTER_NOCLIP),
+    CHOICE(karst_character, mode, KARST_CHARACTER_NOCLIP, "walk, fly, noclip"),
     REALS(radius, 1, 0.005, 1e4),
     REALS(height, 1, 0.01, 1e4),
     REALS(eye_height, 1, 0, 1e4),
@@ -65,27 +68,27 @@ static const ranged_field character_fields[] = {
     REALS(swim_until, 1, 0, 1),
     REALS(mass, 1, 0, 1e18),
     REALS(strength, 1, 0, 1e18),
-    REALS(wish, 3, -DBL_MAX, DBL_MAX),
-    RANGED(karst_character, buttons, U32, 1, 0, ALL_BUTTONS),
-    RANGED(karst_character, state, U32, 1, 0, ALL_STATES),
-    REALS(position, 3, -CHARACTER_FARTHEST, CHARACTER_FARTHEST),
-    REALS(velocity, 3, -KARST_SPEED_MAX, KARST_SPEED_MAX),
-    REALS(drift, 3, -KARST_SPEED_MAX, KARST_SPEED_MAX),
-    REALS(turn, 4, -1.001, 1.001),
-    RANGED(karst_character, ride, ENTITY, 1, 0, 0),
-    REALS(submersion, 1, 0, 1),
-    REALS(ride_origin, 3, -DBL_MAX, DBL_MAX),
-    REALS(ride_rotation, 4, -1.001, 1.001),
-    REALS(ride_scale, 1, 0, DBL_MAX),
-    REALS(seen_origin, 3, -DBL_MAX, DBL_MAX),
-    REALS(seen_rotation, 4, -1.001, 1.001),
-    REALS(seen_scale, 1, 0, DBL_MAX),
-    REALS(buffer_left, 1, 0, 60),
-    REALS(coyote_left, 1, 0, 60),
-    RANGED(karst_character, old_buttons, U32, 1, 0, ALL_BUTTONS),
-    RANGED(karst_character, press_spent, U32, 1, 0, 1),
-    RANGED(karst_character, has_looked, U32, 1, 0, 1),
-    RANGED(character_row, placed_at, F64, 3, -DBL_MAX, DBL_MAX),
+    STATE(wish, 3, -DBL_MAX, DBL_MAX),
+    INTERNAL(karst_character, buttons, U32, 1, 0, ALL_BUTTONS),
+    INTERNAL(karst_character, state, U32, 1, 0, ALL_STATES),
+    STATE(position, 3, -CHARACTER_FARTHEST, CHARACTER_FARTHEST),
+    STATE(velocity, 3, -KARST_SPEED_MAX, KARST_SPEED_MAX),
+    STATE(drift, 3, -KARST_SPEED_MAX, KARST_SPEED_MAX),
+    STATE(turn, 4, -1.001, 1.001),
+    INTERNAL(karst_character, ride, ENTITY, 1, 0, 0),
+    STATE(submersion, 1, 0, 1),
+    STATE(ride_origin, 3, -DBL_MAX, DBL_MAX),
+    STATE(ride_rotation, 4, -1.001, 1.001),
+    STATE(ride_scale, 1, 0, DBL_MAX),
+    STATE(seen_origin, 3, -DBL_MAX, DBL_MAX),
+    STATE(seen_rotation, 4, -1.001, 1.001),
+    STATE(seen_scale, 1, 0, DBL_MAX),
+    STATE(buffer_left, 1, 0, 60),
+    STATE(coyote_left, 1, 0, 60),
+    INTERNAL(karst_character, old_buttons, U32, 1, 0, ALL_BUTTONS),
+    INTERNAL(karst_character, press_spent, U32, 1, 0, 1),
+    INTERNAL(karst_character, has_looked, U32, 1, 0, 1),
+    INTERNAL(character_row, placed_at, F64, 3, -DBL_MAX, DBL_MAX),
 };
 
 const builtin_type kst_character_type = {"karst.character",
@@ -93,7 +96,8 @@ const builtin_type kst_character_type = {"karst.character",
                                          sizeof(character_row),
                                          .fields = character_fields,
                                          .field_count = sizeof character_fields / sizeof *character_fields,
-                                         .usual = &usual};
+                                         .usual = &usual,
+                                         .assign = assign};
 
 static const ranged_field sighting_fields[] = {
     RANGED(sighting, entity, ENTITY, 1, 0, 0),
@@ -102,10 +106,13 @@ static const ranged_field sighting_fields[] = {
     RANGED(sighting, scale, F64, 1, 0, DBL_MAX),
 };
 
-const builtin_type kst_sightings_type = {
-    "karst.sightings",         "sighting",
-    sizeof(sighting),          .is_list = true,
-    .fields = sighting_fields, .field_count = sizeof sighting_fields / sizeof *sighting_fields};
+const builtin_type kst_sightings_type = {"karst.sightings",
+                                         "sighting",
+                                         sizeof(sighting),
+                                         .is_list = true,
+                                         .fields = sighting_fields,
+                                         .field_count = sizeof sighting_fields / sizeof *sighting_fields,
+                                         .hints = KARST_HINT_INTERNAL};
 
 karst_status kst_character_check(const character_row *row) {
     // Unrolled, the table folds into plain comparisons. The general check then only has to word a refusal.
@@ -216,6 +223,16 @@ karst_status karst_entity_set_character(karst_scene *scene, karst_entity entity,
     TRY(kst_entity_slot(scene, entity, &slot));
     if (!character) return remove_character(scene, slot);
     TRY(kst_character_read(&row, character));
+    return store(scene, slot, &row);
+}
+
+/// A row tells where its entity was when it was read, and the defaults tell nothing. Either way the entity stays put.
+static karst_status assign(karst_scene *scene, uint32_t slot, const void *items, size_t count) {
+    if (!count) return remove_character(scene, slot);
+    character_row row = *(const character_row *)items;
+    kst_character_follow(scene, slot, &row);
+    if (dvec3_is_zero(row.is.position) && dvec3_is_zero(row.placed_at))
+        row.is.position = kst_slot_world(scene, slot).position;
     return store(scene, slot, &row);
 }
 

@@ -17,25 +17,32 @@ static const ranged_field settings_fields[] = {
     RANGED(karst_destruction_settings, ground_span, U32, 1, 16, 2048), // One edit must be able to remove a piece.
 };
 
-const builtin_type kst_destruction_type = {"karst.destruction", "destruction setting", sizeof usual_settings,
-                                           FIELDS(settings_fields), .usual = &usual_settings};
+const builtin_type kst_destruction_type = {"karst.destruction",      "destruction setting",
+                                           sizeof usual_settings,    FIELDS(settings_fields),
+                                           .usual = &usual_settings, .hints = KARST_HINT_SETTING};
 
 static const ranged_field box_fields[] = {
     RANGED(karst_box, min, I32, 3, INT32_MIN, INT32_MAX),
     RANGED(karst_box, max, I32, 3, INT32_MIN, INT32_MAX),
 };
 
-const builtin_type kst_anchors_type = {"karst.anchors", "anchor", sizeof(karst_box), .is_list = true,
-                                       FIELDS(box_fields)};
+static karst_status assign_anchors(karst_scene *scene, uint32_t slot, const void *items, size_t count) {
+    return karst_entity_set_anchors(scene, entity_in(scene, slot), items, count);
+}
 
-const builtin_type kst_footing_type = {"karst.footing", "footing", sizeof(karst_box), FIELDS(box_fields)};
+const builtin_type kst_anchors_type = {"karst.anchors", "anchor",           sizeof(karst_box),
+                                       .is_list = true, FIELDS(box_fields), .assign = assign_anchors};
+
+const builtin_type kst_footing_type = {"karst.footing", "footing", sizeof(karst_box), FIELDS(box_fields),
+                                       .hints = KARST_HINT_INTERNAL};
 
 static const ranged_field seed_fields[] = {
     RANGED(seed_row, cells, U64, 1, 0, 0),
     RANGED(seed_row, corner, I32, 3, -KARST_COORD_MAX, KARST_COORD_MAX),
 };
 
-const builtin_type kst_seeds_type = {"karst.cuts", "cut", sizeof(seed_row), .is_list = true, FIELDS(seed_fields)};
+const builtin_type kst_seeds_type = {
+    "karst.cuts", "cut", sizeof(seed_row), .is_list = true, FIELDS(seed_fields), .hints = KARST_HINT_INTERNAL};
 
 static const ranged_field search_fields[] = {
     RANGED(search_row, entity, ENTITY, 1, 0, 0),
@@ -44,7 +51,8 @@ static const ranged_field search_fields[] = {
     RANGED(search_row, print, U64, 1, 0, 0),
 };
 
-const builtin_type kst_search_type = {"karst.search", "search", sizeof(search_row), FIELDS(search_fields)};
+const builtin_type kst_search_type = {"karst.search", "search", sizeof(search_row), FIELDS(search_fields),
+                                      .hints = KARST_HINT_INTERNAL};
 
 karst_status karst_scene_set_destruction(karst_scene *scene, const karst_destruction_settings *settings) {
     karst_destruction_settings given;

@@ -9,6 +9,8 @@
 
 #define FIELDS(array) .fields = (array), .field_count = sizeof(array) / sizeof *(array)
 
+static builtin_assign_fn assign_collider, assign_body;
+
 static const karst_physics_settings usual_settings = {.struct_size = sizeof usual_settings,
                                                       .substeps = 8,
                                                       .gravity = {0, -9.81, 0},
@@ -22,29 +24,27 @@ static const ranged_field settings_fields[] = {
     RANGED(karst_physics_settings, water_drag, F64, 1, 0, 1000),
 };
 
-const builtin_type kst_settings_type = {"karst.physics", "physics setting", sizeof(karst_physics_settings),
-                                        FIELDS(settings_fields), .usual = &usual_settings};
+const builtin_type kst_settings_type = {
+    "karst.physics",         "physics setting",        sizeof(karst_physics_settings),
+    FIELDS(settings_fields), .usual = &usual_settings, .hints = KARST_HINT_SETTING};
 
 static const collider_row usual_collider = {.size = {1, 1, 1}, .radius = 0.5, .friction = 0.6F, .enabled = true};
 
 static const ranged_field collider_fields[] = {
-    RANGED(collider_row, enabled, BOOL, 1, 0, 1),
-    RANGED(collider_row, shape, I32, 1, KARST_SHAPE_VOXELS, KARST_SHAPE_BALL),
-    RANGED(collider_row, margin, F32, 1, 0, 100),
-    RANGED(collider_row, friction, F32, 1, 0, 100),
-    RANGED(collider_row, restitution, F32, 1, 0, 1),
-    RANGED(collider_row, center, F64, 3, -1e9, 1e9),
-    RANGED(collider_row, size, F64, 3, 1e-4, 1e9),
-    RANGED(collider_row, radius, F64, 1, 1e-4, 1e4),
+    RANGED(collider_row, enabled, BOOL, 1, 0, 1),    CHOICE(collider_row, shape, KARST_SHAPE_BALL, "voxels, box, ball"),
+    RANGED(collider_row, margin, F32, 1, 0, 100),    RANGED(collider_row, friction, F32, 1, 0, 100),
+    RANGED(collider_row, restitution, F32, 1, 0, 1), RANGED(collider_row, center, F64, 3, -1e9, 1e9),
+    RANGED(collider_row, size, F64, 3, 1e-4, 1e9),   RANGED(collider_row, radius, F64, 1, 1e-4, 1e4),
 };
 
-const builtin_type kst_collider_type = {"karst.collider", "collider", sizeof(collider_row), FIELDS(collider_fields),
-                                        .usual = &usual_collider};
+const builtin_type kst_collider_type = {"karst.collider",         "collider",
+                                        sizeof(collider_row),     FIELDS(collider_fields),
+                                        .usual = &usual_collider, .assign = assign_collider};
 
 static const body_row usual_body = {.density = 1000, .may_sleep = true, .has_gravity = true};
 
 static const ranged_field body_fields[] = {
-    RANGED(body_row, kind, I32, 1, KARST_BODY_DYNAMIC, KARST_BODY_STATIC),
+    CHOICE(body_row, kind, KARST_BODY_STATIC, "dynamic, kinematic, static"),
     RANGED(body_row, velocity, F64, 3, -KARST_SPEED_MAX, KARST_SPEED_MAX),
     RANGED(body_row, spin, F64, 3, -KARST_SPIN_MAX, KARST_SPIN_MAX),
     RANGED(body_row, density, F32, 1, 1e-3, 1e6),
@@ -54,13 +54,14 @@ static const ranged_field body_fields[] = {
     RANGED(body_row, has_gravity, BOOL, 1, 0, 1),
     RANGED(body_row, may_sleep, BOOL, 1, 0, 1),
     RANGED(body_row, asleep, BOOL, 1, 0, 1),
-    RANGED(body_row, rest, F32, 1, 0, 1000),
-    RANGED(body_row, strayed, F32, 3, -1, 1),
-    RANGED(body_row, twisted, F32, 3, -1, 1),
-    RANGED(body_row, print, U64, 1, 0, 0),
+    INTERNAL(body_row, rest, F32, 1, 0, 1000),
+    INTERNAL(body_row, strayed, F32, 3, -1, 1),
+    INTERNAL(body_row, twisted, F32, 3, -1, 1),
+    INTERNAL(body_row, print, U64, 1, 0, 0),
 };
 
-const builtin_type kst_body_type = {"karst.body", "body", sizeof(body_row), FIELDS(body_fields), .usual = &usual_body};
+const builtin_type kst_body_type = {
+    "karst.body", "body", sizeof(body_row), FIELDS(body_fields), .usual = &usual_body, .assign = assign_body};
 
 static const ranged_field contact_fields[] = {
     RANGED(contact_row, other, ENTITY, 1, 0, 0),
@@ -73,8 +74,9 @@ static const ranged_field contact_fields[] = {
     RANGED(contact_row, twist, F32, 1, -FLT_MAX, FLT_MAX),
 };
 
-const builtin_type kst_contacts_type = {"karst.contacts", "contact", sizeof(contact_row), .is_list = true,
-                                        FIELDS(contact_fields)};
+const builtin_type kst_contacts_type = {"karst.contacts",       "contact",
+                                        sizeof(contact_row),    .is_list = true,
+                                        FIELDS(contact_fields), .hints = KARST_HINT_INTERNAL};
 
 karst_status karst_physics_settings_init(karst_physics_settings *settings) {
     REQUIRE(settings);
@@ -173,14 +175,23 @@ static void erase_row(const karst_scene *scene, table *rows, uint32_t slot) {
     if (table_row(rows, slot)) kst_table_erase(&scene->allocator, rows, slot);
 }
 
-karst_status karst_entity_remove_collider(karst_scene *scene, karst_entity entity) {
+static karst_status remove_body(karst_scene *scene, karst_entity entity, bool with_collider) {
     body_tables tables;
     TRY(find_tables(scene, &tables));
     TRY(reserve_rows(scene, &tables, entity));
-    erase_row(scene, tables.colliders, slot_of(entity));
+    if (with_collider) erase_row(scene, tables.colliders, slot_of(entity));
     erase_row(scene, tables.bodies, slot_of(entity));
     erase_row(scene, tables.contacts, slot_of(entity));
     return KARST_OK;
+}
+
+karst_status karst_entity_remove_collider(karst_scene *scene, karst_entity entity) {
+    return remove_body(scene, entity, true);
+}
+
+static karst_status assign_collider(karst_scene *scene, uint32_t slot, const void *items, size_t count) {
+    return count ? kst_builtin_set(scene, &kst_collider_type, slot, items, 1)
+                 : remove_body(scene, entity_in(scene, slot), true);
 }
 
 static karst_status read_body(const karst_body *body, body_row *row) {
@@ -233,6 +244,25 @@ karst_status karst_entity_set_body(karst_scene *scene, karst_entity entity, cons
     return karst_scene_set_bodies(scene, &entity, body, 1);
 }
 
+static karst_body body_of_row(const body_row *row) {
+    return (karst_body){.struct_size = sizeof(karst_body),
+                        .kind = row->kind,
+                        .flags = (row->asleep ? KARST_BODY_ASLEEP : 0U) | (row->may_sleep ? 0U : KARST_BODY_NO_SLEEP) |
+                                 (row->has_gravity ? 0U : KARST_BODY_NO_GRAVITY),
+                        .density = row->density,
+                        .drag = row->drag,
+                        .spin_drag = row->spin_drag,
+                        .mass = row->mass,
+                        .velocity = row->velocity,
+                        .spin = row->spin};
+}
+
+static karst_status assign_body(karst_scene *scene, uint32_t slot, const void *items, size_t count) {
+    if (!count) return remove_body(scene, entity_in(scene, slot), false);
+    const karst_body body = body_of_row(items);
+    return karst_entity_set_body(scene, entity_in(scene, slot), &body);
+}
+
 karst_status karst_entity_body(const karst_scene *scene, karst_entity entity, karst_body *body) {
     body_row row;
     uint32_t slot;
@@ -242,16 +272,8 @@ karst_status karst_entity_body(const karst_scene *scene, karst_entity entity, ka
     TRY(kst_desc_check(body, "karst_body"));
     TRY(kst_entity_slot(scene, entity, &slot));
     TRY(kst_builtin_get(scene, &kst_body_type, slot, &row, &present));
-    const karst_body found = {.kind = present ? row.kind : KARST_BODY_STATIC,
-                              .flags = (row.asleep ? KARST_BODY_ASLEEP : 0U) |
-                                       (row.may_sleep ? 0U : KARST_BODY_NO_SLEEP) |
-                                       (row.has_gravity ? 0U : KARST_BODY_NO_GRAVITY),
-                              .density = row.density,
-                              .drag = row.drag,
-                              .spin_drag = row.spin_drag,
-                              .mass = row.mass,
-                              .velocity = row.velocity,
-                              .spin = row.spin};
+    if (!present) row.kind = KARST_BODY_STATIC;
+    const karst_body found = body_of_row(&row);
     kst_desc_fill(body, &found, sizeof found);
     return KARST_OK;
 }

@@ -6,6 +6,8 @@
 
 #include <karst/light.h>
 
+extern const struct builtin_type kst_environment_type;
+
 /// Copies and checks one, or gives the default for NULL. Fields that the caller's struct is too old for are defaults.
 karst_status kst_environment_read(karst_environment *checked, const karst_environment *given);
 

@@ -48,17 +48,22 @@ static double held_bound(const karst_field *field, double bound) {
     return field->type == KARST_FIELD_F32 && fabs(bound) <= (double)FLT_MAX ? (double)(float)bound : bound;
 }
 
-karst_status kst_builtin_check(const builtin_type *type, const void *row) {
-    for (const ranged_field *ranged = type->fields; ranged < type->fields + type->field_count; ranged++) {
-        const karst_field *field = &ranged->field;
-        const double least = held_bound(field, ranged->least), most = held_bound(field, ranged->most);
-        double value;
-        for (size_t i = 0; i < MAX(field->count, 1) && read_number(field, row, i, &value); i++) {
-            if (value >= least && value <= most) continue;
-            return FAIL(KARST_ERROR_ARGUMENT, "the %s's %s %s %g; it must be from %g to %g", type->noun, field->name,
-                        field->count > 1 ? "has" : "is", value, least, most);
-        }
+karst_status kst_builtin_check_field(const builtin_type *type, const ranged_field *ranged, const karst_field *stored,
+                                     const void *row) {
+    const double least = held_bound(stored, ranged->least), most = held_bound(stored, ranged->most);
+    double value;
+    for (size_t i = 0; i < MAX(stored->count, 1) && read_number(stored, row, i, &value); i++) {
+        if (value >= least && value <= most) continue;
+        const char *choices = ranged->hints & KARST_HINT_BITS ? NULL : ranged->choices;
+        return FAIL(KARST_ERROR_ARGUMENT, "the %s's %s %s %g; it must be from %g to %g%s%s", type->noun, stored->name,
+                    stored->count > 1 ? "has" : "is", value, least, most, choices ? ": " : "", choices ? choices : "");
     }
+    return KARST_OK;
+}
+
+karst_status kst_builtin_check(const builtin_type *type, const void *row) {
+    for (const ranged_field *ranged = type->fields; ranged < type->fields + type->field_count; ranged++)
+        TRY(kst_builtin_check_field(type, ranged, &ranged->field, row));
     return KARST_OK;
 }
 
@@ -85,6 +90,12 @@ static bool is_ours(const component_table *stored, const builtin_type *type) {
     return same;
 }
 
+bool kst_builtin_bind(component_table *stored, const builtin_type *type) {
+    if (!stored) return false;
+    if (stored->builtin != type && is_ours(stored, type)) stored->builtin = type;
+    return stored->builtin == type;
+}
+
 static karst_status create_type(const karst_allocator *allocator, const builtin_type *type, component_type **made) {
     ARRAY(karst_field) fields = {0};
     TRY(ARRAY_RESERVE(allocator, &fields, type->field_count));
@@ -109,6 +120,7 @@ static karst_status install(karst_scene *scene, const builtin_type *type, uint32
     component_type *made;
     TRY(create_type(allocator, type, &made));
     component_table fresh = component_table_of(made);
+    fresh.builtin = type;
     karst_status status = stored ? kst_type_convert(allocator, stored, &fresh) : KARST_OK;
     if (status == KARST_OK && count) status = kst_items_set(allocator, &fresh, slot, items, count);
     if (status == KARST_OK && !stored) status = kst_type_add(scene, type_retain(made));
@@ -120,7 +132,7 @@ static karst_status install(karst_scene *scene, const builtin_type *type, uint32
 
 karst_status kst_builtin_table(karst_scene *scene, const builtin_type *type, table **rows) {
     TRY(kst_scene_check_editable(scene));
-    if (!is_ours(stored_table(scene, type), type)) TRY(install(scene, type, SCENE_SLOT, NULL, 0));
+    if (!kst_builtin_bind(stored_table(scene, type), type)) TRY(install(scene, type, SCENE_SLOT, NULL, 0));
     *rows = &stored_table(scene, type)->rows;
     return KARST_OK;
 }
@@ -132,8 +144,47 @@ karst_status kst_builtin_set(karst_scene *scene, const builtin_type *type, uint3
     component_table *stored = stored_table(scene, type);
     if (!count) return stored ? kst_table_remove(&scene->allocator, &stored->rows, slot) : KARST_OK;
     TRY(check_items(type, items, count));
-    return is_ours(stored, type) ? kst_items_set(&scene->allocator, stored, slot, items, count)
-                                 : install(scene, type, slot, items, count);
+    return kst_builtin_bind(stored, type) ? kst_items_set(&scene->allocator, stored, slot, items, count)
+                                          : install(scene, type, slot, items, count);
+}
+
+static karst_status check_holder(const builtin_type *type, uint32_t slot) {
+    const bool is_setting = type->hints & KARST_HINT_SETTING;
+    if (type->hints & KARST_HINT_INTERNAL || is_setting == (slot == SCENE_SLOT)) return KARST_OK;
+    return FAIL(KARST_ERROR_ARGUMENT, "\"%s\" belongs on %s", type->name,
+                is_setting ? "the scene's settings, not on an entity" : "an entity, not on the scene's settings");
+}
+
+/// Rows are compared as bytes, and their bools are read as such. So nothing but the fields comes from a host.
+static void copy_fields(const builtin_type *type, item_span given, uint8_t *items) {
+    for (const ranged_field *ranged = type->fields; ranged < type->fields + type->field_count; ranged++) {
+        const karst_field *field = &ranged->field;
+        kst_items_copy_field(items + field->offset, type->size, given, field, given.count);
+        for (size_t i = 0; field->type == KARST_FIELD_BOOL && i < (size_t)given.count * field->count; i++) {
+            uint8_t *flag = items + i / field->count * type->size + field->offset + i % field->count;
+            *flag = *flag != 0;
+        }
+    }
+}
+
+karst_status kst_builtin_assign(karst_scene *scene, const builtin_type *type, uint32_t slot, const void *items,
+                                size_t count) {
+    if (!count) {
+        return type->assign && slot != SCENE_SLOT ? type->assign(scene, slot, NULL, 0)
+                                                  : kst_builtin_set(scene, type, slot, NULL, 0);
+    }
+    item_list *clean;
+    TRY(check_holder(type, slot));
+    TRY(kst_items_create(&scene->allocator, stored_table(scene, type)->type, count, &clean));
+    kst_items_start(clean->items, count, type->size, type->usual);
+    if (items) copy_fields(type, (item_span){items, (uint32_t)count, type->size}, clean->items);
+    karst_status status = check_items(type, clean->items, count);
+    if (status == KARST_OK) {
+        status = type->assign ? type->assign(scene, slot, clean->items, count)
+                              : kst_builtin_set(scene, type, slot, clean->items, count);
+    }
+    kst_list_drop(&scene->allocator, clean);
+    return status;
 }
 
 uint32_t kst_builtin_next(const karst_scene *scene, const builtin_type *type, uint32_t slot) {
@@ -150,8 +201,7 @@ uint32_t kst_builtin_next(const karst_scene *scene, const builtin_type *type, ui
 static const karst_field *matching_field(const component_type *theirs, const karst_field *ours, size_t index) {
     for (size_t tried = 0; tried < theirs->desc.field_count; tried++) {
         const karst_field *field = &theirs->fields[(index + tried) % theirs->desc.field_count];
-        if (strcmp(field->name, ours->name) == 0)
-            return field->type == ours->type && field->count <= MAX(ours->count, 1) ? field : NULL;
+        if (field_fits(field, ours)) return field;
     }
     return NULL;
 }

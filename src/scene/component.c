@@ -1,6 +1,7 @@
 // The public calls for components.
 #include "base/desc.h"
 #include "base/error.h"
+#include "scene/builtin.h"
 #include "scene/index.h"
 #include "scene/type.h"
 
@@ -36,6 +37,7 @@ karst_status karst_component_register(karst_scene *scene, const karst_component_
     const size_t index = kst_type_index(scene, given.name);
     TRY(index < scene->components.count ? change_layout(scene, &scene->components.items[index], made)
                                         : kst_type_add(scene, made));
+    scene->components.items[index].builtin = NULL;
     if (type) type->id = index + 1;
     return KARST_OK;
 }
@@ -95,14 +97,29 @@ static karst_status place_grid(karst_scene *scene, uint32_t slot, const void *da
     return KARST_OK;
 }
 
-karst_status karst_component_set(karst_scene *scene, karst_entity entity, karst_component type, const void *data) {
+karst_status kst_component_store(karst_scene *scene, karst_entity entity, karst_component type, const void *items,
+                                 size_t count) {
+    component_table *found;
+    uint32_t slot;
+    TRY(locate(scene, entity, type, &found, &slot));
+    if (type.id == KARST_PLACED_GRID.id) return place_grid(scene, slot, items);
+    return count ? kst_items_set(&scene->allocator, found, slot, items, count)
+                 : kst_table_remove(&scene->allocator, &found->rows, slot);
+}
+
+static karst_status set_items(karst_scene *scene, karst_entity entity, karst_component type, bool is_list,
+                              const void *items, size_t count) {
     component_table *found;
     uint32_t slot;
     TRY(kst_scene_check_editable(scene));
     TRY(locate(scene, entity, type, &found, &slot));
-    if (type.id == KARST_PLACED_GRID.id) return place_grid(scene, slot, data);
-    TRY(kst_type_check_kind(found->type, false));
-    return kst_items_set(&scene->allocator, found, slot, data, 1);
+    TRY(kst_type_check_kind(found->type, is_list));
+    return found->builtin ? kst_builtin_assign(scene, found->builtin, slot, items, count)
+                          : kst_component_store(scene, entity, type, items, count);
+}
+
+karst_status karst_component_set(karst_scene *scene, karst_entity entity, karst_component type, const void *data) {
+    return set_items(scene, entity, type, false, data, 1);
 }
 
 karst_status karst_component_get(const karst_scene *scene, karst_entity entity, karst_component type,
@@ -122,7 +139,7 @@ karst_status karst_component_edit(karst_scene *scene, karst_entity entity, karst
     uint32_t slot;
     TRY(kst_scene_check_editable(scene));
     TRY(locate(scene, entity, type, &found, &slot));
-    if (type.id == KARST_PLACED_GRID.id) {
+    if (type.id == KARST_PLACED_GRID.id || found->builtin) {
         return FAIL(KARST_ERROR_ARGUMENT, "\"%s\" is built in; change it with karst_component_set",
                     found->type->desc.name);
     }
@@ -135,13 +152,7 @@ karst_status karst_component_edit(karst_scene *scene, karst_entity entity, karst
 
 karst_status karst_component_set_list(karst_scene *scene, karst_entity entity, karst_component type, const void *items,
                                       size_t count) {
-    component_table *found;
-    uint32_t slot;
-    TRY(kst_scene_check_editable(scene));
-    TRY(locate(scene, entity, type, &found, &slot));
-    TRY(kst_type_check_kind(found->type, true));
-    return count ? kst_items_set(&scene->allocator, found, slot, items, count)
-                 : kst_table_remove(&scene->allocator, &found->rows, slot);
+    return set_items(scene, entity, type, true, items, count);
 }
 
 karst_status karst_component_list(const karst_scene *scene, karst_entity entity, karst_component type,
@@ -164,6 +175,7 @@ karst_status karst_component_remove(karst_scene *scene, karst_entity entity, kar
     TRY(kst_scene_check_editable(scene));
     TRY(locate(scene, entity, type, &found, &slot));
     if (!table_row(&found->rows, slot)) return KARST_OK;
+    if (found->builtin) return kst_builtin_assign(scene, found->builtin, slot, NULL, 0);
     TRY(kst_table_reserve(&scene->allocator, &found->rows, slot));
     if (type.id == KARST_PLACED_GRID.id) {
         stop_showing(scene, slot);

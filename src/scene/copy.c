@@ -25,7 +25,7 @@ static karst_status fill_copy(karst_scene *copy, const karst_scene *scene) {
     for (size_t i = 0; i < scene->components.count; i++) {
         const component_table *source = &scene->components.items[i];
         copy->components.items[copy->components.count++] =
-            (component_table){type_retain(source->type), table_retain(&source->rows)};
+            (component_table){type_retain(source->type), table_retain(&source->rows), source->builtin};
     }
     for (size_t i = 0; i < scene->grids.count; i++) {
         const scene_grid *source = &scene->grids.items[i];
@@ -150,8 +150,10 @@ static karst_status use_present_types(karst_scene *draft, const karst_scene *sce
         component_type *type = scene->components.items[i].type;
         if (i == draft->components.count) TRY(kst_type_add(draft, type_retain(type)));
         component_table *past = &draft->components.items[i];
+        past->builtin = scene->components.items[i].builtin;
         if (past->type == type) continue;
         component_table moved = component_table_of(type_retain(type));
+        moved.builtin = past->builtin;
         const karst_status status = kst_type_convert(&draft->allocator, past, &moved);
         if (status == KARST_OK) SWAP(*past, moved);
         kst_component_table_drop(&draft->allocator, &moved);

@@ -41,6 +41,7 @@ typedef struct component_type {
 typedef struct component_table {
     component_type *type;
     table rows;
+    const struct builtin_type *builtin; ///< Once the type is known to have its layout. It checks what a host sets.
 } component_table;
 
 typedef struct scene_grid {

@@ -9,12 +9,14 @@
 #include <inttypes.h>
 
 #define MEMBER(name, member, KIND, count, least, most)                                                                 \
-    { {name, KARST_FIELD_##KIND, offsetof(karst_tilemap, member), count, 0}, least, most }
+    { {name, KARST_FIELD_##KIND, offsetof(karst_tilemap, member), count, 0}, least, most, 0, NULL }
+#define NAMED(name, member, last, names)                                                                               \
+    { {name, KARST_FIELD_I32, offsetof(karst_tilemap, member), 1, 0}, 0, last, 0, names }
 
 static const ranged_field fields[] = {
     MEMBER("order", order, I32, 1, INT32_MIN, INT32_MAX),
-    MEMBER("tiling", space.tiling, I32, 1, KARST_TILING_ORTHOGONAL, KARST_TILING_ISOMETRIC),
-    MEMBER("plane_y", space.plane_y, I32, 1, KARST_PLANE_Y_DOWN, KARST_PLANE_Y_UP),
+    NAMED("tiling", space.tiling, KARST_TILING_ISOMETRIC, "orthogonal, isometric"),
+    NAMED("plane_y", space.plane_y, KARST_PLANE_Y_UP, "down, up"),
     MEMBER("tile_width", space.tile_width, F64, 1, LEAST_TILE_SIZE, MOST_TILE_SIZE),
     MEMBER("tile_height", space.tile_height, F64, 1, LEAST_TILE_SIZE, MOST_TILE_SIZE),
     MEMBER("origin", space.origin, F64, 2, -DBL_MAX, DBL_MAX),
@@ -25,12 +27,17 @@ static const ranged_field fields[] = {
 
 static const karst_tilemap usual = {.struct_size = sizeof usual, .space = {.tile_width = 1, .tile_height = 1}};
 
+static karst_status assign(karst_scene *scene, uint32_t slot, const void *items, size_t count) {
+    return karst_entity_set_tilemap(scene, entity_in(scene, slot), count ? items : NULL);
+}
+
 const builtin_type kst_tilemap_type = {.name = "karst.tilemap",
                                        .noun = "tilemap",
                                        .size = sizeof usual,
                                        .fields = fields,
                                        .field_count = sizeof fields / sizeof *fields,
-                                       .usual = &usual};
+                                       .usual = &usual,
+                                       .assign = assign};
 
 karst_status kst_slot_tilemap(const karst_scene *scene, uint32_t slot, placed_map *map, bool *present) {
     TRY(kst_builtin_get(scene, &kst_tilemap_type, slot, &map->about, present));

@@ -27,8 +27,9 @@ void kst_component_table_drop(const karst_allocator *allocator, component_table 
 
 /// An empty table, which takes over the reference to its type.
 static inline component_table component_table_of(component_type *type) {
-    if (type_is_list(type)) return (component_table){type, {.row_size = sizeof(item_list *), .holds = HOLDS_LISTS}};
-    return (component_table){type, {.row_size = (type->desc.size + 7) / 8 * 8}};
+    if (type_is_list(type))
+        return (component_table){type, .rows = {.row_size = sizeof(item_list *), .holds = HOLDS_LISTS}};
+    return (component_table){type, .rows = {.row_size = (type->desc.size + 7) / 8 * 8}};
 }
 
 /// What a slot has of a type. A plain component is one item.
@@ -71,6 +72,10 @@ void kst_type_unpack(const component_type *type, const uint8_t *packed, void *ro
 
 /// Fills an empty table with the rows of another, matching fields by name. Refuses to lose one.
 karst_status kst_type_convert(const karst_allocator *allocator, const component_table *from, component_table *to);
+
+/// For loaders: sets `count` items of any type as they are, with no check of a built-in one and nothing else changed.
+karst_status kst_component_store(karst_scene *scene, karst_entity entity, karst_component type, const void *items,
+                                 size_t count);
 
 /// The index of the type with this name, or the number of types.
 size_t kst_type_index(const karst_scene *scene, const char *name);

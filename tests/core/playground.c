@@ -108,3 +108,11 @@ void check_near(double value, double expected, double tolerance, const char *nam
     print_error("%s is %.9g, not %.9g within %g\n", name, value, expected, tolerance);
     _fail(file, line);
 }
+
+karst_component unchecked_type(playground *play, const char *name) {
+    karst_component type = karst_component_find(play->scene, name);
+    karst_component_desc desc = {.struct_size = sizeof desc};
+    assert_ok(karst_component_describe(play->scene, type, &desc));
+    assert_ok(karst_component_register(play->scene, &desc, &type));
+    return type;
+}

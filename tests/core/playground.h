@@ -56,4 +56,7 @@ uint64_t playground_hash(const playground *play);
 
 void check_near(double value, double expected, double tolerance, const char *name, const char *file, int line);
 
+/// Registers a built-in type again as a loader would, so that any bytes can be set.
+karst_component unchecked_type(playground *play, const char *name);
+
 #endif

@@ -242,7 +242,7 @@ TEST(a_bad_character_stops_the_step_and_nothing_moves) {
     assert_error_mentions("both a character and a body");
     assert_int_equal(playground_hash(&play), hash);
     assert_ok(karst_entity_remove_collider(play.scene, who));
-    assert_ok(karst_component_set(play.scene, who, karst_component_find(play.scene, "karst.character"), NULL));
+    assert_ok(karst_component_set(play.scene, who, unchecked_type(&play, "karst.character"), NULL));
     hash = playground_hash(&play);
     assert_status(karst_physics_step(play.physics, TICK), KARST_ERROR_ARGUMENT);
     assert_error_mentions("radius");

@@ -29,8 +29,10 @@ static const ranged_field new_fields[] = {
     RANGED(new_stop, depth, U8, 1, 0, 200),
 };
 static const new_stop usual = {.fee = {4, 5}, .wait = 0.8F};
-static const builtin_type new_stops = {"stops", "stop", sizeof usual, true, new_fields, COUNT_OF(new_fields), &usual};
-static const builtin_type home = {"karst.home", "home", sizeof usual, false, new_fields, COUNT_OF(new_fields), &usual};
+static const builtin_type new_stops = {"stops",        "stop", sizeof usual, true, new_fields, COUNT_OF(new_fields),
+                                       .usual = &usual};
+static const builtin_type home = {"karst.home",         "home",         sizeof usual, false, new_fields,
+                                  COUNT_OF(new_fields), .usual = &usual};
 
 static karst_scene *touring_scene(const karst_allocator *allocator) {
     karst_scene *scene = typed_scene(allocator);

@@ -42,7 +42,7 @@ TEST(a_component_that_was_spoilt_in_place_stops_the_step) {
     add_crate(&play, (karst_dvec3){0, 0, 0}, 1, DYNAMIC);
     const karst_entity spoilt = add_crate(&play, (karst_dvec3){3, 0, 0}, 1, DYNAMIC);
     run_for(&play, TICK);
-    const karst_component type = karst_component_find(play.scene, "karst.body");
+    const karst_component type = unchecked_type(&play, "karst.body");
     uint8_t row[256];
     memset(row, 0xFF, sizeof row);
     assert_ok(karst_component_set(play.scene, spoilt, type, row));
