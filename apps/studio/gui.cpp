@@ -7,6 +7,7 @@
 #include <imgui_internal.h>
 
 #include <algorithm>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -97,6 +98,53 @@ unsigned outcome(bool has_changed) {
 unsigned text_outcome(const char *label, const char *text, bool was_entered) {
     note(label, text);
     return outcome(ImGui::IsItemEdited()) | (was_entered ? GUI_ENTERED : 0);
+}
+
+/// Of one of `count` fields that stand side by side, which it makes the next widget.
+std::string column(const char *label, int index, int count, float whole_width) {
+    constexpr float gap = 3;
+    if (index > 0) ImGui::SameLine(0, gap);
+    ImGui::SetNextItemWidth((whole_width + gap) / static_cast<float>(count) - gap);
+    return count == 1 ? label : label + ("/" + std::to_string(index));
+}
+
+/// Lies over the next field, and hands it the keyboard after a click that was no drag.
+void cover_for_dragging(const std::string &name, gui_value &value) {
+    constexpr float least_drag = 3;
+    const ImVec2 corner = ImGui::GetCursorScreenPos(), size = {ImGui::CalcItemWidth(), ImGui::GetFrameHeight()};
+    const ImRect area(corner, {corner.x + size.x, corner.y + size.y});
+    const ImGuiID id = ImGui::GetID(("drag" + name).c_str());
+    bool is_hovered = false, is_held = false;
+    ImGui::KeepAliveID(id);
+    const bool is_released = ImGui::ButtonBehavior(area, id, &is_hovered, &is_held);
+    const bool has_moved = ImGui::GetIO().MouseDragMaxDistanceSqr[ImGuiMouseButton_Left] > least_drag * least_drag;
+    if (is_hovered || is_held) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
+    if (is_released && !has_moved) ImGui::SetKeyboardFocusHere();
+    if (!is_held || !has_moved) return;
+    value.outcome = GUI_ACTIVE | GUI_CHANGED;
+    value.dragged = ImGui::GetIO().MouseDelta.x;
+}
+
+/// ImGui forgets what was typed once another widget has taken over, so that is kept here for one more frame.
+void edit_value(const std::string &name, gui_value &value, bool can_drag) {
+    struct typing {
+        std::string text;
+        int frame;
+    };
+    static std::map<ImGuiID, typing> typed;
+    const std::string given = value.text;
+    const ImGuiID id = ImGui::GetID(name.c_str());
+    const auto last = typed.extract(id);
+    const bool was_typing = !last.empty() && last.mapped().frame == ImGui::GetFrameCount() - 1;
+    if (was_typing) ImStrncpy(value.text, last.mapped().text.c_str(), value.capacity);
+    if (can_drag && !was_typing) cover_for_dragging(name, value);
+    ImGui::InputText(name.c_str(), value.text, value.capacity, ImGuiInputTextFlags_AutoSelectAll);
+    if (ImGui::IsItemActive()) {
+        typed[id] = {value.text, ImGui::GetFrameCount()};
+        value.outcome = GUI_ACTIVE;
+    } else if (given != value.text) {
+        value.outcome = GUI_DONE;
+    }
 }
 
 std::string hex_of(const float *channels) {
@@ -357,6 +405,12 @@ void gui_pop_name() {
     ImGui::PopID();
 }
 
+void gui_push_number(size_t number) { ImGui::PushID(static_cast<int>(number)); }
+
+void gui_pop_number() { ImGui::PopID(); }
+
+int *gui_kept_number(const char *label) { return ImGui::GetStateStorage()->GetIntRef(ImGui::GetID(label)); }
+
 void gui_begin_disabled(bool is_disabled) { ImGui::BeginDisabled(is_disabled); }
 
 void gui_end_disabled() { ImGui::EndDisabled(); }
@@ -383,6 +437,8 @@ void gui_same_line() { ImGui::SameLine(); }
 
 void gui_separator() { ImGui::Separator(); }
 
+void gui_indent(bool goes_in) { goes_in ? ImGui::Indent(font_size / 2) : ImGui::Unindent(font_size / 2); }
+
 void gui_gap(float width, float height) { ImGui::Dummy({width, height}); }
 
 void gui_next_width(float width) { state.next_width = width; }
@@ -390,6 +446,8 @@ void gui_next_width(float width) { state.next_width = width; }
 point gui_room() { return {ImGui::GetContentRegionAvail().x, ImGui::GetContentRegionAvail().y}; }
 
 float gui_row_height() { return ImGui::GetFrameHeight(); }
+
+float gui_line_height() { return ImGui::GetTextLineHeight(); }
 
 float gui_text_width(const char *text) { return ImGui::CalcTextSize(text).x; }
 
@@ -472,12 +530,10 @@ unsigned gui_prompt(const char *label, char *text, size_t capacity, gui_recall_f
 
 unsigned gui_numbers(const char *label, double *values, int count, double step, const char *format) {
     ImGui::AlignTextToFramePadding();
-    const float gap = 3, width = (begin_field(label) + gap) / static_cast<float>(count) - gap;
+    const float width = begin_field(label);
     unsigned result = 0;
     for (int i = 0; i < count; i++) {
-        const std::string name = count == 1 ? label : label + ("/" + std::to_string(i));
-        if (i > 0) ImGui::SameLine(0, gap);
-        ImGui::SetNextItemWidth(width);
+        const std::string name = column(label, i, count, width);
         result |= outcome(ImGui::DragScalar(hidden(name.c_str()).c_str(), ImGuiDataType_Double, &values[i],
                                             static_cast<float>(step), nullptr, nullptr, format));
         char text[64];
@@ -485,6 +541,18 @@ unsigned gui_numbers(const char *label, double *values, int count, double step, 
         note(name.c_str(), text);
     }
     return result;
+}
+
+void gui_values(const char *label, gui_value *values, int count, bool can_drag) {
+    ImGui::AlignTextToFramePadding();
+    const float width = begin_field(label);
+    for (int i = 0; i < count; i++) {
+        const std::string name = column(label, i, count, width);
+        gui_begin_fault(values[i].is_faulty);
+        edit_value(hidden(name.c_str()), values[i], can_drag);
+        gui_end_fault();
+        note(name.c_str(), values[i].text);
+    }
 }
 
 unsigned gui_slider(const char *label, float *value, float least, float most, const char *format, bool is_logarithmic) {

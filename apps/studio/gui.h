@@ -80,6 +80,13 @@ bool gui_section(const char *label, bool starts_open, bool *is_kept);
 void gui_push_name(const char *name);
 void gui_pop_name(void);
 
+/// Likewise, but leaves their paths in the transcript alone.
+void gui_push_number(size_t number);
+void gui_pop_number(void);
+
+/// A number that the panel keeps under a label from frame to frame. It starts as 0, and lasts until the next call.
+int *gui_kept_number(const char *label);
+
 void gui_begin_disabled(bool is_disabled);
 void gui_end_disabled(void);
 
@@ -92,12 +99,16 @@ void gui_end_rows(size_t count, float row_height, size_t end);
 
 void gui_same_line(void);
 void gui_separator(void);
+
+/// Moves what follows to the right, or back again.
+void gui_indent(bool goes_in);
 void gui_gap(float width, float height);
 
 /// Of the next field. Less than 0 leaves that much on its right. Default: all that is left.
 void gui_next_width(float width);
 point gui_room(void);
 float gui_row_height(void);
+float gui_line_height(void);
 float gui_text_width(const char *text);
 
 // Widgets. A field's label stands on its left.
@@ -141,6 +152,18 @@ unsigned gui_prompt(const char *label, char *text, size_t capacity, gui_recall_f
 /// Numbers side by side, to drag by `step` a pixel or to click and type. Nothing limits them. `format` is printf's.
 unsigned gui_numbers(const char *label, double *values, int count, double step, const char *format);
 unsigned gui_slider(const char *label, float *value, float least, float most, const char *format, bool is_logarithmic);
+
+/// A value as text, which the caller gives anew each frame. What is typed stays in the field until the user leaves it.
+typedef struct gui_value {
+    char *text;
+    size_t capacity;
+    bool is_faulty;
+    unsigned outcome; ///< GUI_ACTIVE; or GUI_DONE, and `text` is what was typed; or GUI_CHANGED throughout a drag.
+    float dragged;    ///< In points to the right, since the last frame.
+} gui_value;
+
+/// Values side by side, to click and type or, if `can_drag`, also to drag.
+void gui_values(const char *label, gui_value *values, int count, bool can_drag);
 
 /// Three sRGB channels from 0 to 1, as hex beside a swatch that opens a picker.
 unsigned gui_color(const char *label, float *channels);

@@ -3,6 +3,7 @@
 
 #include "cli/input.h"
 #include "cli/output.h"
+#include "inspector/inspector.h"
 #include "view/view.h"
 
 #include <stdlib.h>
@@ -100,6 +101,7 @@ void opening_begin(studio *app, opening_kind kind, const char *path) {
     load->kind = kind;
     if (kind == FROM_COMMAND_LINE) load->given = *app->given;
     if (kind == FROM_USER && state->keeps_objects) load->given.load_flags = KARST_LOAD_KEEP_SCENE;
+    load->given.load_flags |= KARST_LOAD_KEEP_INVALID;
     copy_text(load->path, sizeof load->path, path);
     load->given.input = load->path;
     if (kind == FROM_AUTOSAVE)
@@ -128,6 +130,7 @@ static void tell_notes(studio *app, const opening *load) {
 
 static void put_in_place(studio *app, opening *load) {
     files *state = app->files;
+    if (!studio_check(app, inspector_admit(app, load->scene))) return;
     karst_scene *scene = load->scene;
     load->scene = NULL;
     if (!adopt_scene(app, scene, &load->source, load->kind != FROM_AUTOSAVE)) return;

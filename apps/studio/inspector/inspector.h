@@ -8,6 +8,10 @@ exit_code inspector_start(studio *app);
 void inspector_stop(studio *app);
 void inspector_leave_scene(studio *app);
 
+/// Call it on a scene that was loaded with KARST_LOAD_KEEP_INVALID, just before document_replace. Each invalid value
+/// gives way to its default, and becomes a fault of its entity.
+karst_status inspector_admit(studio *app, karst_scene *scene);
+
 void inspector_panel(studio *app);
 
 /// What is wrong with an entity or KARST_SCENE_SETTINGS, with the values that are accepted, or NULL. It lasts for this
