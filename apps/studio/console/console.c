@@ -171,11 +171,13 @@ void console_begin_play(studio *app) {
     document_touch(&app->document);
 }
 
+static void run_frame(studio *app, karst_script *script, double seconds) {
+    if (script) session_report(app, script, karst_script_frame(script, seconds));
+}
+
 void console_play_frame(studio *app, double seconds) {
-    karst_script *const scripts[] = {app->console->play_script, app->console->script};
-    for (size_t i = 0; i < COUNT_OF(scripts); i++) {
-        if (scripts[i]) session_report(app, scripts[i], karst_script_frame(scripts[i], seconds));
-    }
+    run_frame(app, app->console->play_script, seconds);
+    run_frame(app, app->console->script, seconds);
 }
 
 void console_end_play(studio *app) {

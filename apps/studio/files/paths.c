@@ -13,10 +13,10 @@ const char *name_in(const char *path) {
     return slash ? slash + 1 : path;
 }
 
-bool join_path(char path[PATH_MAX], const char *folder, const char *name) {
-    if (*name == '/') folder = "";
-    const char *slash = *folder && !has_extension(folder, "/") ? "/" : "";
-    return snprintf(path, PATH_MAX, "%s%s%s", folder, slash, name) < PATH_MAX;
+bool join_path(char path[PATH_MAX], const char *base, const char *name) {
+    if (*name == '/') base = "";
+    const char *slash = *base && !has_extension(base, "/") ? "/" : "";
+    return snprintf(path, PATH_MAX, "%s%s%s", base, slash, name) < PATH_MAX;
 }
 
 static size_t unpacked_length(const char *name) {

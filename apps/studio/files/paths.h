@@ -13,7 +13,7 @@
 const char *name_in(const char *path);
 
 /// Puts a name in a folder, unless it is absolute. Fails if the result is too long.
-bool join_path(char path[PATH_MAX], const char *folder, const char *name);
+bool join_path(char path[PATH_MAX], const char *base, const char *name);
 
 /// The length of a name without its ".gz", ".xz" or ".zst" and its format's extension.
 size_t stem_length(const char *name);
