@@ -4,6 +4,9 @@
 
 #include "robot.h"
 
+/// Each key costs frames, and without a GPU a frame costs what the window covers.
+#define SMALL_WINDOW " --size 640x440"
+
 /// The window's title must come to be exactly this.
 void await_title(const char *title);
 

@@ -20,7 +20,7 @@ TEST(a_script_must_be_there_and_be_lua) {
 
 TEST(each_statement_is_one_step_of_the_studios_history) {
     save_yard();
-    start_studio(YARD_ARGUMENTS);
+    start_studio(YARD_ARGUMENTS SMALL_WINDOW);
     select_row("crate");
     press("F8");
     enter("for y=0,3 do");
@@ -60,7 +60,7 @@ TEST(scripts_run_anew_in_each_play_and_leave_the_edited_scene) {
                         "Voxel.onFrame(function() Voxel.load'yard.karst' end)\n"
                         "Voxel.onFrame(function() print(word .. runs) return false end)");
     write_text("b.lua", "word = 'first'");
-    start_studio(YARD_ARGUMENTS " --script a.lua --script b.lua");
+    start_studio(YARD_ARGUMENTS " --script a.lua --script b.lua" SMALL_WINDOW);
     run_lua("Voxel.spawn{name='edited'}");
     press("F8");
     press("F5");

@@ -59,7 +59,7 @@ TEST(files_open_by_browser_and_by_drop_and_an_import_is_never_overwritten) {
     write_text("models/notes.txt", "not voxels");
     struct stat before, after;
     assert_int_equal(stat("models/50%s ##a.vox", &before), 0);
-    start_studio("--mode flat");
+    start_studio("--mode flat" SMALL_WINDOW);
     await_title("Untitled - Karst");
     open_through_the_browser();
 
@@ -108,7 +108,7 @@ static void export_the_yard(void) {
 
 TEST(no_save_or_question_loses_anything) {
     save_yard();
-    start_studio(YARD_ARGUMENTS);
+    start_studio(YARD_ARGUMENTS SMALL_WINDOW);
     run_lua("Voxel.spawn{name='new'}");
     export_the_yard();
     press("Control_L+n");
@@ -149,7 +149,7 @@ TEST(a_world_file_is_saved_in_place) {
     assert_ok(karst_grid_save(land, "land.karstworld", NULL));
     karst_generator_destroy(layers);
     karst_grid_destroy(land);
-    start_studio("land.karstworld --mode flat --detail 32 --distance 64");
+    start_studio("land.karstworld --mode flat --detail 32 --distance 64" SMALL_WINDOW);
     run_lua("world:setBlock({1,300,1},'#102030')");
     await_title("land.karstworld* - Karst");
     press("Control_L+s");
@@ -188,18 +188,18 @@ static void recover_from_the_menu(void) {
 
 TEST(changes_come_back_after_a_crash_and_after_luas_load) {
     save_yard();
-    start_studio(YARD_ARGUMENTS);
+    start_studio(YARD_ARGUMENTS SMALL_WINDOW);
     run_lua("Voxel.spawn{name='new'}");
     await_autosave_with("new");
     assert_int_equal(lock_the_autosave(), -1);
     kill_studio();
 
     const int lock = lock_the_autosave();
-    start_studio("--mode flat");
+    start_studio("--mode flat" SMALL_WINDOW);
     recover_from_the_menu();
     await_value("Notices/Text", "no autosave");
     close(lock);
-    start_studio("--mode flat");
+    start_studio("--mode flat" SMALL_WINDOW);
     await_value("Autosave/Text", YARD_PATH);
     take_shot("offer");
     answer("Autosave/Later");

@@ -163,10 +163,10 @@ static void finish_first(studio *app) {
 }
 
 static void show_progress(studio *app, saving *save) {
-    const float fraction = save->task.fraction, width = 260;
+    const float fraction = save->task.fraction, width = 260, margin = 8;
     const rect picture = app->picture;
-    gui_begin_overlay("Saving", (point){picture.x + picture.width / 2, picture.y + picture.height / 2},
-                      (point){0.5F, 0.5F}, true);
+    gui_begin_overlay("Saving", (point){picture.x + picture.width - margin, picture.y + picture.height - margin},
+                      (point){1, 1}, true);
     gui_wrapped_text(GUI_PLAIN, formatted("%s %s", save->is_export ? "Exporting" : "Saving", name_in(save->path)));
     gui_next_width(width);
     gui_progress(fraction, formatted("%.0f%%", 100 * fraction));
