@@ -71,7 +71,7 @@ static void draw_status(const game *now) {
                                  decimals, rounded(at.y, decimals), decimals, rounded(at.z, decimals),
                                  lround(now->sight.heading) % 360, lround(now->sight.pitch));
     const float width = gui_text_width(text) + 2 * margin;
-    const rect area = {picture.x + picture.width - width - margin, picture.y + margin, width, line_height + 6};
+    const rect area = {picture.x + margin, picture.y + margin, width, line_height + 6};
     gui_draw_rect(area, faded(GUI_PAPER, 0.55), 4);
     gui_draw_text((point){area.x + margin, area.y + 4}, GUI_INK, text);
     gui_mark("Status", text, area);
@@ -88,7 +88,7 @@ static void draw_hint(const game *now) {
     }
     const rect picture = now->app->picture;
     const float width = keys_width + effect_width + 2 * margin;
-    const rect area = {picture.x + picture.width - width - margin, picture.y + 2 * margin + line_height + 4, width,
+    const rect area = {picture.x + margin, picture.y + 2 * margin + line_height + 4, width,
                        height};
     gui_draw_rect(area, faded(GUI_PAPER, 0.55 * opacity), 4);
     point at = {area.x + margin, area.y + margin};
