@@ -131,6 +131,8 @@ TEST(the_player_is_as_large_as_the_voxels_need) {
     save_park(10);
     start_studio(PARK_ARGUMENTS " --eye 25,60,120 --target 25,0,75 --play");
     climb_the_crate("on ground   x 25.0  y 0.0  z 33.0", "on ground   x 25.0  y 14.0  z 4.0");
+    press("period");
+    await_status("z 8.0"); // Twice as wide, it stands twice as far from the wall.
     quit_studio();
 }
 

@@ -101,7 +101,8 @@ static void show_blast(game *now, vector center) {
     }
     particles_scatter(now, (particle){PARTICLE_SMOKE, 0x585450, center, scaled(UPWARDS, 3 * pace), 2 * pace, 0, 1.3}, 14,
                       11 * pace);
-    particles_scatter(now, (particle){PARTICLE_FIRE, 0xFF7424, center, {0, 0, 0}, 2.2 * pace, 0, 0.35}, 16, 16 * pace);
+    particles_scatter(now, (particle){PARTICLE_FIRE, 0xF05818, center, {0, 0, 0}, 1.5 * pace, 0, 0.45}, 24, 20 * pace);
+    particles_scatter(now, (particle){PARTICLE_FIRE, 0xFFC860, center, {0, 0, 0}, pace, 0, 0.3}, 16, 14 * pace);
     speaker_play(now->speaker, SOUND_BLAST, loudness_at(now, center, 40));
     now->sight.shake = 0.25 * loudness_at(now, center, 10);
 }

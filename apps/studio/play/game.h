@@ -29,6 +29,7 @@ typedef struct player {
     karst_character is; ///< As of the latest step.
     vector before;      ///< Where it was a step earlier.
     double pace;
+    double voxel; ///< Of the ground that it landed on, or 0 for a character of the scene's own.
     vector home;
     double floor;  ///< Below this height it may have left the world.
     double stride; ///< The steps that it has taken.
@@ -150,8 +151,14 @@ karst_status make_ground_solid(game *now);
 
 // landing.c
 
-/// Chooses `player.pace`, `player.home` and the heading from the studio's camera.
+/// Chooses the player's size and home from the studio's camera.
 void choose_landing(game *now);
+
+/// Finds ground to stand on below a point, or near that.
+bool find_footing(game *now, vector from, vector *feet);
+
+/// The nearest pace at which voxels are neither too large to climb nor too many to dig.
+double fitting_pace(double wanted, double voxel);
 
 // player.c
 

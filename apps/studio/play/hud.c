@@ -13,6 +13,7 @@ const gesture PLAY_GESTURES[] = {
     {"Shift", "Run, dive or sink"},
     {"F", "Fly, or land"},
     {"V", "First or third person"},
+    {"Comma, full stop", "Shrink, grow"},
     {"Left, right click", "Dig, build"},
     {"Middle click", "Pick a block"},
     {"Digits, wheel", "Choose a block"},

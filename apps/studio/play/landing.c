@@ -6,9 +6,7 @@
 
 #include <karst/world.h>
 
-/// A pace is one world unit, unless that would make the scene too small to walk in, or its voxels too large to climb or
-/// too many to dig.
-static const double least_paces_across = 16, most_voxels_a_pace = 10, least_pace = 0.0125, most_pace = 100;
+static const double least_paces_across = 16, most_voxels_a_pace = 16, least_pace = 0.0125, most_pace = 100;
 
 /// The spots that are tried, in a spiral.
 enum { MOST_SPOTS = 96, MOST_LAYERS = 64 };
@@ -18,11 +16,15 @@ static const double golden_angle = 2.39996, search_depth = 4096;
 static const vector demo_shore = {-1092, 20, -1227};
 static const double demo_heading = 58, demo_pitch = 6;
 
+double fitting_pace(double wanted, double voxel) {
+    const double pace = fmax(voxel, fmin(wanted, voxel * most_voxels_a_pace));
+    return fmax(least_pace, fmin(pace, most_pace));
+}
+
+/// One world unit, unless the scene would then be too small to walk in. Generators make a voxel a metre.
 static double pace_on(const placing *ground, karst_dbox world) {
     const double across = fmax(world.max.x - world.min.x, world.max.z - world.min.z);
-    const double wanted = karst_grid_generator(ground->grid) ? 0 : fmin(1, across / least_paces_across);
-    const double pace = fmax(ground->voxel, fmin(wanted, ground->voxel * most_voxels_a_pace));
-    return fmax(least_pace, fmin(pace, most_pace));
+    return fitting_pace(karst_grid_generator(ground->grid) ? 0 : fmin(1, across / least_paces_across), ground->voxel);
 }
 
 typedef struct footing {
@@ -50,14 +52,15 @@ static footing footing_below(game *now, vector from) {
     return (footing){0};
 }
 
-static footing footing_near(game *now, vector from) {
+bool find_footing(game *now, vector from, vector *feet) {
     footing best = {0};
     for (int i = 0; i < MOST_SPOTS && !best.is_good; i++) {
         const vector offset = {cos(i * golden_angle), 0.5, sin(i * golden_angle)};
         const footing found = footing_below(now, plus(from, scaled(offset, i * now->player.pace / 2)));
         if (found.is_good || !best.is_found) best = found;
     }
-    return best;
+    if (best.is_found) *feet = best.feet;
+    return best.is_found;
 }
 
 static bool shows_demo_as_composed(const studio *app) {
@@ -77,7 +80,7 @@ void choose_landing(game *now) {
     const placing ground =
         placing_of(now->scene, seen.entity.id ? seen.entity : next_with(now->scene, "karst.grid", (karst_entity){0}));
     const double pace = now->player.pace = ground.grid ? pace_on(&ground, world) : 1;
-    now->sight.heading = atan2(axes.right.z, axes.right.x) / RADIANS_PER_DEGREE;
+    now->player.voxel = ground.grid ? ground.voxel : 1;
 
     vector wanted = camera->target;
     if (shows_demo_as_composed(now->app)) {
@@ -91,7 +94,6 @@ void choose_landing(game *now) {
     }
     const vector top = {(world.min.x + world.max.x) / 2, world.max.y + pace, (world.min.z + world.max.z) / 2};
     const vector starts[] = {wanted, camera->eye, top};
-    footing found = {0};
-    for (size_t i = 0; i < COUNT_OF(starts) && !found.is_found; i++) found = footing_near(now, starts[i]);
-    now->player.home = found.is_found ? found.feet : camera->eye;
+    now->player.home = camera->eye;
+    for (size_t i = 0; i < COUNT_OF(starts) && !find_footing(now, starts[i], &now->player.home); i++) continue;
 }

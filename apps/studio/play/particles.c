@@ -18,6 +18,7 @@ void particles_scatter(game *now, particle like, size_t count, double speed) {
         } while (dot(way, way) > 1);
         *made = like;
         made->velocity = plus(like.velocity, scaled(way, speed));
+        made->position = plus(like.position, scaled(way, like.size));
         made->size *= 1 + 0.35 * jitter(now);
         made->life *= 1 + 0.3 * jitter(now);
     }
@@ -61,7 +62,7 @@ static void draw_particle(game *now, const particle *each) {
         return;
     }
     const bool is_fire = each->kind == PARTICLE_FIRE;
-    const double light = is_fire ? 1.8 - 1.3 * spent : 1, opacity = (is_fire ? 0.9 : 0.4) * (1 - spent);
+    const double light = is_fire ? 1.8 - 1.3 * spent : 1, opacity = (is_fire ? 0.7 : 0.4) * (1 - spent);
     gui_draw_circle(at, (float)(radius * (0.6 + spent)), shaded(app, each->color, light, opacity), 0);
 }
 

@@ -1,7 +1,7 @@
 // The player: a character of the scene, steered by the keys, and the sounds that it makes.
 #include "game.h"
 
-static const double usual_height = 1.8, run_factor = 1.75, fly_speed = 20, stride_length = 2.1;
+static const double usual_height = 1.8, run_factor = 1.75, fly_speed = 20, air_acceleration = 16, stride_length = 2.1;
 
 /// In paces: how far it falls before it looks for ground, and how far down it then looks.
 static const double fall_margin = 24, deepest_ground = 2048;
@@ -15,25 +15,25 @@ static karst_status write_player(game *now) {
     return karst_entity_set_character(now->scene, now->player.entity, &now->player.is);
 }
 
-static double drop_below(game *now, vector feet) {
-    const double pace = now->player.pace;
-    const vector waist = plus(feet, scaled(UPWARDS, pace));
-    return look_along(now, waist, scaled(UPWARDS, -1), deepest_ground * pace, KARST_AIM_AT_LIQUIDS).distance;
+static vector waist_of(const player *self, vector feet) { return plus(feet, scaled(UPWARDS, self->pace)); }
+
+static bool has_ground_below(game *now, vector feet) {
+    const double depth = deepest_ground * now->player.pace;
+    return look_along(now, waist_of(&now->player, feet), scaled(UPWARDS, -1), depth, KARST_AIM_AT_LIQUIDS).entity.id;
 }
 
-/// With no ground there, it flies.
+/// If the ground there is gone it takes some nearby, and failing that it flies.
 static karst_status go_home(game *now) {
     player *self = &now->player;
+    if (!has_ground_below(now, self->home) && !find_footing(now, waist_of(self, self->home), &self->home))
+        self->is.mode = KARST_CHARACTER_FLY;
     ATTEMPT(karst_character_teleport(&self->is, self->home));
-    if (isinf(drop_below(now, self->home))) self->is.mode = KARST_CHARACTER_FLY;
     self->before = self->home;
     self->floor = self->home.y - fall_margin * self->pace;
     return write_player(now);
 }
 
-static void resize(karst_character *is, double pace) {
-    is->fly_speed = fly_speed;
-    is->air_acceleration *= 2;
+static void resize(karst_character *is, double factor) {
     double *const lengths[] = {&is->radius,           &is->height,
                                &is->eye_height,       &is->step_height,
                                &is->gravity,          &is->jump_speed,
@@ -41,9 +41,9 @@ static void resize(karst_character *is, double pace) {
                                &is->swim_speed,       &is->fly_speed,
                                &is->air_acceleration, &is->ground_acceleration,
                                &is->buoyancy,         &is->swim_acceleration};
-    for (size_t i = 0; i < COUNT_OF(lengths); i++) *lengths[i] *= pace;
-    is->mass *= pow(pace, 3);
-    is->strength *= pow(pace, 4);
+    for (size_t i = 0; i < COUNT_OF(lengths); i++) *lengths[i] *= factor;
+    is->mass *= pow(factor, 3);
+    is->strength *= pow(factor, 4);
 }
 
 static karst_status spawn_player(game *now) {
@@ -53,6 +53,8 @@ static karst_status spawn_player(game *now) {
     self->is = (karst_character){.struct_size = sizeof self->is};
     self->is_running = false;
     ATTEMPT(karst_character_init(&self->is, self->home));
+    self->is.fly_speed = fly_speed;
+    self->is.air_acceleration = air_acceleration;
     resize(&self->is, self->pace);
     ATTEMPT(karst_entity_spawn(now->scene, KARST_DESC(karst_entity_desc, .name = "player"), &self->entity));
     return go_home(now);
@@ -78,14 +80,14 @@ static karst_entity own_character(const karst_scene *scene) {
 
 karst_status player_enter(game *now) {
     player *self = &now->player;
+    const vector right = lens_axes_of(&now->app->camera).right;
+    now->sight.heading = atan2(right.z, right.x) / RADIANS_PER_DEGREE;
     self->entity = own_character(now->scene);
     if (!self->entity.id) {
         choose_landing(now);
         return spawn_player(now);
     }
     ATTEMPT(read_player(now));
-    const vector right = lens_axes_of(&now->app->camera).right;
-    now->figure.heading = now->sight.heading = atan2(right.z, right.x) / RADIANS_PER_DEGREE;
     self->pace = self->is.height / usual_height;
     self->before = self->home = self->is.position;
     self->floor = self->home.y - fall_margin * self->pace;
@@ -104,6 +106,17 @@ static karst_status change_gait(game *now, bool holds_shift) {
     return write_player(now);
 }
 
+/// A model does not say how large its people are.
+static karst_status change_size(game *now) {
+    player *self = &now->player;
+    const int doublings = is_key_pressed(now, SDL_SCANCODE_PERIOD) - is_key_pressed(now, SDL_SCANCODE_COMMA);
+    if (!doublings || self->voxel == 0) return KARST_OK;
+    const double pace = fitting_pace(ldexp(self->pace, doublings), self->voxel);
+    resize(&self->is, pace / self->pace);
+    self->pace = pace;
+    return write_player(now);
+}
+
 karst_status player_steer(game *now) {
     player *self = &now->player;
     if (!has_component(now->scene, self->entity, "karst.character")) ATTEMPT(spawn_player(now));
@@ -112,6 +125,7 @@ karst_status player_steer(game *now) {
     if (length_of(minus(self->is.position, stepped_to)) > 0) self->before = self->is.position; // A script has moved it.
     const bool holds_shift = is_key_held(now, SDL_SCANCODE_LSHIFT) || is_key_held(now, SDL_SCANCODE_RSHIFT);
     ATTEMPT(change_gait(now, holds_shift));
+    ATTEMPT(change_size(now));
 
     const bool flies = self->is.mode != KARST_CHARACTER_WALK, swims = self->is.state & KARST_SWIMMING;
     const vector forward = sight_forward(&now->sight), right = unit(cross(forward, UPWARDS));
@@ -152,9 +166,8 @@ static void make_noises(game *now, const karst_character *was) {
 static karst_status catch_fall(game *now) {
     player *self = &now->player;
     if (self->is.position.y >= self->floor || self->is.mode != KARST_CHARACTER_WALK) return KARST_OK;
-    const double drop = drop_below(now, self->is.position);
     self->floor = self->is.position.y - fall_margin * self->pace;
-    return isinf(drop) ? go_home(now) : KARST_OK;
+    return has_ground_below(now, self->is.position) ? KARST_OK : go_home(now);
 }
 
 karst_status player_follow(game *now) {
