@@ -2,6 +2,7 @@
 #include "park.h"
 #include "robot.h"
 
+#include <X11/Xlib.h>
 #include <karst/character.h>
 #include <karst/history.h>
 #include <stdio.h>
@@ -127,12 +128,35 @@ TEST(the_player_digs_builds_and_blasts_a_beam_down) {
     quit_studio();
 }
 
-TEST(the_player_is_as_large_as_the_voxels_need) {
+/// Nobody else can grab a pointer that is captured.
+static bool is_pointer_free(__attribute__((unused)) void *user) {
+    Display *display = robot_display();
+    const int answer = XGrabPointer(display, DefaultRootWindow(display), False, 0, GrabModeAsync, GrabModeAsync, None,
+                                    None, CurrentTime);
+    XUngrabPointer(display, CurrentTime);
+    XSync(display, False);
+    return answer == GrabSuccess;
+}
+
+static void give_up_the_pointer(void) {
+    assert_false(is_pointer_free(NULL));
+    press("F1");
+    await_true(is_pointer_free, NULL, "the help to free the pointer");
+    press("Escape");
+    await_gone("Keys/");
+    turn_by(30, 0);
+    await_status("heading 30  pitch 0");
+    XSetInputFocus(robot_display(), None, RevertToNone, CurrentTime);
+    await_true(is_pointer_free, NULL, "the loss of focus to free the pointer");
+}
+
+TEST(the_player_is_as_large_as_the_voxels_need_and_gives_up_the_pointer) {
     save_park(10);
     start_studio(PARK_ARGUMENTS " --eye 25,60,120 --target 25,0,75 --play");
     climb_the_crate("on ground   x 25.0  y 0.0  z 33.0", "on ground   x 25.0  y 14.0  z 4.0");
     press("period");
     await_status("z 8.0"); // Twice as wide, it stands twice as far from the wall.
+    give_up_the_pointer();
     quit_studio();
 }
 
@@ -211,7 +235,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_player_walks_jumps_flies_and_swims_and_stopping_restores),
         cmocka_unit_test(the_player_digs_builds_and_blasts_a_beam_down),
-        cmocka_unit_test(the_player_is_as_large_as_the_voxels_need),
+        cmocka_unit_test(the_player_is_as_large_as_the_voxels_need_and_gives_up_the_pointer),
         cmocka_unit_test(scripts_run_each_frame_and_leave_the_history_alone),
         cmocka_unit_test(the_scene_s_own_character_is_played_and_a_failed_step_says_why),
     };

@@ -48,14 +48,15 @@ karst_status bombs_throw(game *now) {
     bomb *thrown = &now->wreckage.bombs[now->wreckage.next_bomb++ % MOST_BOMBS];
     karst_grid *grid = NULL;
     discard(now->scene, thrown->entity);
-    *thrown = (bomb){.fuse = fuse_seconds};
+    *thrown = (bomb){.fuse = fuse_seconds * sqrt(pace)}; // As the time of its flight grows.
     ATTEMPT(make_bomb_grid(&grid));
     ATTEMPT(spawn_showing(now->scene, grid, voxel,
                           KARST_DESC(karst_entity_desc, .name = "bomb", .transform = KARST_AT(at.x, at.y, at.z)),
                           &thrown->entity));
-    ATTEMPT(karst_entity_set_collider(now->scene, thrown->entity,
-                                      KARST_DESC(karst_collider, .shape = KARST_SHAPE_BALL, .radius = bomb_radius * pace,
-                                                 .center = {voxel / 2, voxel / 2, voxel / 2})));
+    ATTEMPT(
+        karst_entity_set_collider(now->scene, thrown->entity,
+                                  KARST_DESC(karst_collider, .shape = KARST_SHAPE_BALL, .radius = bomb_radius * pace,
+                                             .center = {voxel / 2, voxel / 2, voxel / 2})));
     ATTEMPT(karst_physics_set_passable(now->physics, passes_bombs, now));
     speaker_play(now->speaker, SOUND_THROW, 1);
     return karst_entity_set_body(
@@ -95,12 +96,13 @@ static void show_blast(game *now, vector center) {
         const vector way = {sin(i * 2.4), i / 7.0 - 1, cos(i * 2.4)};
         const karst_aim hit = look_along(now, center, way, blast_radius * pace, 0);
         if (!hit.entity.id) continue;
-        const karst_voxel look = karst_blocks_look(karst_grid_blocks(placing_of(now->scene, hit.entity).grid), hit.value);
-        particles_scatter(now, (particle){PARTICLE_CHIP, look, center, scaled(UPWARDS, 9 * pace), 0.3 * pace, 0, 1.4}, 7,
-                          13 * pace);
+        const karst_voxel look =
+            karst_blocks_look(karst_grid_blocks(placing_of(now->scene, hit.entity).grid), hit.value);
+        particles_scatter(now, (particle){PARTICLE_CHIP, look, center, scaled(UPWARDS, 9 * pace), 0.3 * pace, 0, 1.4},
+                          7, 13 * pace);
     }
-    particles_scatter(now, (particle){PARTICLE_SMOKE, 0x585450, center, scaled(UPWARDS, 3 * pace), 2 * pace, 0, 1.3}, 14,
-                      11 * pace);
+    particles_scatter(now, (particle){PARTICLE_SMOKE, 0x585450, center, scaled(UPWARDS, 3 * pace), 2 * pace, 0, 1.3},
+                      14, 11 * pace);
     particles_scatter(now, (particle){PARTICLE_FIRE, 0xF05818, center, {0, 0, 0}, 1.5 * pace, 0, 0.45}, 24, 20 * pace);
     particles_scatter(now, (particle){PARTICLE_FIRE, 0xFFC860, center, {0, 0, 0}, pace, 0, 0.3}, 16, 14 * pace);
     speaker_play(now->speaker, SOUND_BLAST, loudness_at(now, center, 40));
@@ -140,8 +142,8 @@ static void scatter_debris(game *now, const karst_wreckage *loose) {
         const karst_grid *source = placing_of(now->scene, bit->source).grid;
         if (!source) continue;
         const vector push = now->wreckage.push_left > 0 ? push_at(now, bit->position) : (vector){0};
-        const particle chip = {PARTICLE_CHIP, karst_blocks_look(karst_grid_blocks(source), bit->value),
-                               bit->position, plus(bit->velocity, push),
+        const particle chip = {PARTICLE_CHIP,           karst_blocks_look(karst_grid_blocks(source), bit->value),
+                               bit->position,           plus(bit->velocity, push),
                                .size = bit->size * 0.7, .life = 1.2};
         particles_scatter(now, chip, 1, 2 * now->player.pace);
     }

@@ -40,7 +40,8 @@ static bool spread(basin *pit, int32_t from) {
     const int32_t side = pit->side;
     bool has_spread = false;
     for (size_t i = 0; i < COUNT_OF(ways); i++) {
-        const karst_ivec3 to = {from % side + ways[i].x, from / side % side + ways[i].y, from / side / side + ways[i].z};
+        const karst_ivec3 to = {from % side + ways[i].x, from / side % side + ways[i].y,
+                                from / side / side + ways[i].z};
         if (to.x < 0 || to.y < 0 || to.z < 0 || to.x == side || to.z == side) continue;
         const int32_t index = to.x + side * (to.y + side * to.z);
         const vector middle = plus(plus(vector_of(pit->corner), vector_of(to)), (vector){0.5, 0.5, 0.5});

@@ -20,11 +20,9 @@ typedef struct lump {
 } lump;
 
 static const lump TRUNK[] = {
-    {{{-3, 7, -2}, {2, 12, 1}}, COAT},   {{{-3, 7, -2}, {2, 7, 1}}, DARK},
-    {{{-2, 8, 2}, {1, 11, 3}}, PACK},    {{{-2, 13, -2}, {1, 16, 1}}, SKIN},
-    {{{-2, 17, -2}, {1, 17, 1}}, HAIR},  {{{-2, 14, 1}, {1, 16, 1}}, HAIR},
-    {{{-2, 15, -2}, {-2, 15, -2}}, DARK}, {{{1, 15, -2}, {1, 15, -2}}, DARK},
-    {.value = KARST_AIR},
+    {{{-3, 7, -2}, {2, 12, 1}}, COAT},    {{{-3, 7, -2}, {2, 7, 1}}, DARK},   {{{-2, 8, 2}, {1, 11, 3}}, PACK},
+    {{{-2, 13, -2}, {1, 16, 1}}, SKIN},   {{{-2, 17, -2}, {1, 17, 1}}, HAIR}, {{{-2, 14, 1}, {1, 16, 1}}, HAIR},
+    {{{-2, 15, -2}, {-2, 15, -2}}, DARK}, {{{1, 15, -2}, {1, 15, -2}}, DARK}, {.value = KARST_AIR},
 };
 static const lump LEG[] = {
     {{{-1, -7, -1}, {0, -1, 0}}, TROUSERS}, {{{-1, -7, -2}, {0, -7, 0}}, DARK}, {.value = KARST_AIR}};
@@ -34,7 +32,8 @@ static const struct limb {
     const lump *lumps;
     vector joint;
     double degrees; ///< Of its swing.
-} LIMBS[LIMB_COUNT] = {{LEG, {-1.5, 7, 0}, 42}, {LEG, {1.5, 7, 0}, -42}, {ARM, {-4, 12, 0}, -36}, {ARM, {4, 12, 0}, 36}};
+} LIMBS[LIMB_COUNT] = {
+    {LEG, {-1.5, 7, 0}, 42}, {LEG, {1.5, 7, 0}, -42}, {ARM, {-4, 12, 0}, -36}, {ARM, {4, 12, 0}, 36}};
 
 static karst_status spawn_part(game *now, const lump *lumps, karst_entity parent, karst_entity *part) {
     karst_grid *grid = NULL;

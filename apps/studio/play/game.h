@@ -101,7 +101,9 @@ typedef struct game {
     size_t next_particle;
 } game;
 
-static inline bool is_key_held(const game *now, SDL_Scancode key) { return now->has_input && now->app->input.keys[key]; }
+static inline bool is_key_held(const game *now, SDL_Scancode key) {
+    return now->has_input && now->app->input.keys[key];
+}
 
 static inline bool is_key_pressed(const game *now, SDL_Scancode key) {
     return now->has_input && now->app->input.now.key.scancode == key;

@@ -26,9 +26,12 @@ static void take_aim(game *now) {
 static karst_status dig(game *now, const placing *placed) {
     const vector center = middle_of(placed, now->aim.cell);
     const double pace = now->player.pace;
-    const particle chip = {PARTICLE_CHIP, karst_blocks_look(karst_grid_blocks(placed->grid), now->aim.value),
-                           center,        scaled(UPWARDS, 4 * pace),
-                           .size = 0.12 * pace, .life = 0.6};
+    const particle chip = {PARTICLE_CHIP,
+                           karst_blocks_look(karst_grid_blocks(placed->grid), now->aim.value),
+                           center,
+                           scaled(UPWARDS, 4 * pace),
+                           .size = 0.12 * pace,
+                           .life = 0.6};
     ATTEMPT(make_crater(now, now->aim.entity, center, scoop_in_voxels(now, placed) * placed->voxel));
     particles_scatter(now, chip, 10, 3 * pace);
     speaker_play(now->speaker, SOUND_DIG, 1);

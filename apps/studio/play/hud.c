@@ -89,8 +89,7 @@ static void draw_hint(const game *now) {
     }
     const rect picture = now->app->picture;
     const float width = keys_width + effect_width + 2 * margin;
-    const rect area = {picture.x + margin, picture.y + 2 * margin + line_height + 4, width,
-                       height};
+    const rect area = {picture.x + margin, picture.y + 2 * margin + line_height + 4, width, height};
     gui_draw_rect(area, faded(GUI_PAPER, 0.55 * opacity), 4);
     point at = {area.x + margin, area.y + margin};
     for (const gesture *each = PLAY_GESTURES; each->keys; each++) {

@@ -34,13 +34,10 @@ static karst_status go_home(game *now) {
 }
 
 static void resize(karst_character *is, double factor) {
-    double *const lengths[] = {&is->radius,           &is->height,
-                               &is->eye_height,       &is->step_height,
-                               &is->gravity,          &is->jump_speed,
-                               &is->fall_speed,       &is->walk_speed,
-                               &is->swim_speed,       &is->fly_speed,
-                               &is->air_acceleration, &is->ground_acceleration,
-                               &is->buoyancy,         &is->swim_acceleration};
+    double *const lengths[] = {&is->radius,     &is->height,           &is->eye_height,       &is->step_height,
+                               &is->gravity,    &is->jump_speed,       &is->fall_speed,       &is->walk_speed,
+                               &is->swim_speed, &is->fly_speed,        &is->air_acceleration, &is->ground_acceleration,
+                               &is->buoyancy,   &is->swim_acceleration};
     for (size_t i = 0; i < COUNT_OF(lengths); i++) *lengths[i] *= factor;
     is->mass *= pow(factor, 3);
     is->strength *= pow(factor, 4);
@@ -143,8 +140,9 @@ karst_status player_steer(game *now) {
 static void splash(game *now, double speed) {
     const player *self = &now->player;
     speaker_play(now->speaker, SOUND_SPLASH, 0.3 + speed / 16);
-    const particle drop = {PARTICLE_CHIP, 0xD8ECFF, self->is.position, scaled(UPWARDS, 4 * self->pace),
-                           .size = 0.08 * self->pace, .life = 0.7};
+    const particle drop = {
+        PARTICLE_CHIP, 0xD8ECFF, self->is.position, scaled(UPWARDS, 4 * self->pace), .size = 0.08 * self->pace,
+        .life = 0.7};
     particles_scatter(now, drop, 6 + (size_t)fmin(speed, 24), 3 * self->pace);
 }
 
