@@ -87,7 +87,7 @@ TEST(the_player_walks_jumps_flies_and_swims_and_stopping_restores) {
 
 static bool shows_fallen_beam(__attribute__((unused)) void *user) {
     for (int row = 50; row < 70; row += 2) {
-        if (pixel_at(in_picture(0.3, row / 100.0)) == BEAM_COLOR) return true;
+        if (pixel_at(in_picture(0.7, row / 100.0)) == BEAM_COLOR) return true;
     }
     return false;
 }
@@ -118,7 +118,7 @@ TEST(the_player_digs_builds_and_blasts_a_beam_down) {
     dig_and_build();
 
     turn_by(180, -21);
-    await_color(0.3, 0.02, BEAM_COLOR, true);
+    await_color(0.7, 0.02, BEAM_COLOR, true);
     assert_false(shows_fallen_beam(NULL));
     press("b");
     await_true(shows_fallen_beam, NULL, "the beam to fall");

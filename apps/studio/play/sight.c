@@ -8,7 +8,7 @@ static const double degrees_a_point = 0.15, degrees_a_second = 110, most_pitch =
 /// In paces, from the eyes. It is over the right shoulder, so that the figure leaves the crosshair free.
 static const double boom_back = 4.2, boom_right = 0.8, boom_up = 0.5, wall_margin = 0.3;
 
-static const float clear[3] = {1, 1, 1}, watery[3] = {0.3F, 0.62F, 0.9F};
+static const float clear[3] = {1, 1, 1}, watery[3] = {0.5F, 0.85F, 1};
 
 vector sight_forward(const sight *view) {
     const double heading = view->heading * RADIANS_PER_DEGREE, pitch = view->pitch * RADIANS_PER_DEGREE;
