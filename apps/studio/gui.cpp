@@ -125,6 +125,16 @@ void cover_for_dragging(const std::string &name, gui_value &value) {
     value.dragged = ImGui::GetIO().MouseDelta.x;
 }
 
+/// For the last field. A number that is cut short must not pass for a smaller one.
+void mark_if_cut(const char *text) {
+    const ImVec2 padding = ImGui::GetStyle().FramePadding, end = ImGui::GetItemRectMax();
+    if (ImGui::CalcTextSize(text).x <= ImGui::GetItemRectSize().x - padding.x) return;
+    const ImVec2 start = {end.x - ImGui::CalcTextSize("..").x - 2, ImGui::GetItemRectMin().y};
+    canvas()->AddRectFilled(start, end, ImGui::GetColorU32(ImGuiCol_FrameBg), ImGui::GetStyle().FrameRounding);
+    canvas()->AddText({start.x, start.y + padding.y}, ink(GUI_PLAIN), "..");
+    gui_tooltip(text);
+}
+
 /// ImGui forgets what was typed once another widget has taken over, so that is kept here for one more frame.
 void edit_value(const std::string &name, gui_value &value, bool can_drag) {
     struct typing {
@@ -312,6 +322,8 @@ void gui_end_scroll() {
 void gui_follow_end() {
     if (ImGui::GetScrollY() >= ImGui::GetScrollMaxY()) ImGui::SetScrollHereY(1);
 }
+
+void gui_scroll_here() { ImGui::SetScrollFromPosY(ImGui::GetCursorPosY() - ImGui::GetScrollY(), 0); }
 
 void gui_open_popup(const char *label) { ImGui::OpenPopup(label); }
 
@@ -550,8 +562,9 @@ void gui_values(const char *label, gui_value *values, int count, bool can_drag) 
         const std::string name = column(label, i, count, width);
         gui_begin_fault(values[i].is_faulty);
         edit_value(hidden(name.c_str()), values[i], can_drag);
-        gui_end_fault();
         note(name.c_str(), values[i].text);
+        if (!ImGui::IsItemActive()) mark_if_cut(values[i].text);
+        gui_end_fault();
     }
 }
 

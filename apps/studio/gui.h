@@ -49,6 +49,9 @@ void gui_end_scroll(void);
 /// Call it last, to keep showing the end unless the user has scrolled away.
 void gui_follow_end(void);
 
+/// Scrolls the panel so that the next widget is at its top, or as near as it can be.
+void gui_scroll_here(void);
+
 /// Opens the popup or dialog with this label that the same panel begins.
 void gui_open_popup(const char *label);
 bool gui_begin_popup(const char *label);

@@ -82,7 +82,7 @@ static void fill_the_cargo(void) {
     fill_in("Cargo/Serial", "18446744073709551615");
     choose("Cargo/Owner", "crate");
     choose("Cargo/Shape", "ground");
-    fill_in("Cargo/Weights 4/1", "0.1");
+    fill_in("Cargo/Weights 4–6/1", "0.1");
     fill_in("Cargo/Goods", "pepper");
     click("Cargo/Is sealed");
     fill_in("Cargo/Grade", "255");
@@ -165,6 +165,8 @@ TEST(an_entity_its_grid_and_the_settings_are_edited) {
     drag_the_crate_aside_and_back();
     turn_past_the_pole();
     fill_in("Scale/2", "2");
+    fill_in("Position/2", "0.1234567");
+    take_shot("transform");
     fill_in("Voxel size", "0.25");
     choose("Grid/Mesher", "Smooth");
     click("Entity/Enabled");
@@ -178,7 +180,7 @@ TEST(an_entity_its_grid_and_the_settings_are_edited) {
     const karst_quat turn = box.transform.rotation, tilt = karst_quat_turn((karst_dvec3){1, 0, 0}, 120),
                      heading = karst_quat_turn((karst_dvec3){0, 1, 0}, 30);
     assert_true(fabs(turn.x - heading.w * tilt.x) < 1e-12 && fabs(turn.z + heading.y * tilt.x) < 1e-12);
-    assert_true(!box.enabled && box.transform.scale.x == 2 && box.transform.position.x == 0);
+    assert_true(!box.enabled && box.transform.scale.x == 2 && box.transform.position.z == 0.1234567);
     assert_true(info_of(scene, "marker").enabled);
     const void *placed;
     karst_mesher mesher;

@@ -145,6 +145,11 @@ TEST(a_file_with_bad_values_opens_only_in_the_studio) {
     karst_scene *scene = NULL;
     assert_status(karst_scene_load("bad.json", NULL, &scene), KARST_ERROR_CORRUPT);
     assert_error_mentions("(\"ball\"): the collider's shape is 7; it must be from 0 to 2: voxels, box, ball");
+    assert_ok(karst_scene_load("bad.json", KARST_DESC(karst_load_desc, .flags = KARST_LOAD_KEEP_INVALID), &scene));
+    assert_ok(karst_scene_save(scene, "bad.karst", NULL));
+    karst_scene_destroy(scene);
+    assert_status(karst_scene_load("bad.karst", NULL, &scene), KARST_ERROR_CORRUPT);
+    assert_error_mentions("it must be from");
 
     start_studio("bad.json --mode flat --size 800x720");
     await_value("Environment/Error", "from 0.1 to 45");

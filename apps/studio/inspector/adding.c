@@ -55,7 +55,8 @@ static bool offer(inspector *self, const char *name) {
     if (reason) gui_tooltip(reason);
     if (!is_chosen) return true;
     const karst_status status = add(self, name);
-    studio_commit(self->sheet.app, status, formatted("add %s", readable(name).text));
+    if (studio_commit(self->sheet.app, status, formatted("add %s", readable(name).text)) && !is_type(name, GRID_TYPE))
+        self->added = karst_component_find(form_scene(&self->sheet), name);
     return true;
 }
 

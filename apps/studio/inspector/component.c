@@ -180,7 +180,8 @@ static void show_elements(field_editor *editor, uint32_t first, uint32_t count) 
         shown.texts[i] = texts[i].text;
     }
     if (count < field->count) {
-        copy_text(label.text, sizeof label.text, formatted("%s %u", field->name, first + 1));
+        const char *last = count > 1 ? formatted("–%u", first + count) : "";
+        copy_text(label.text, sizeof label.text, formatted("%s %u%s", field->name, first + 1, last));
         shown.label = label.text;
     }
     if (shown.kind == ROW_CHOICE) {
@@ -266,6 +267,10 @@ void component_rows(inspector *self, const char *name) {
 
 void component_section(inspector *self, const char *name, const char *note) {
     bool is_kept = true;
+    if (self->added.id && self->added.id == items_named(self, name).type.id) {
+        gui_scroll_here();
+        self->added.id = 0;
+    }
     if (form_begin_section(readable(name).text, true, component_count(self, name) ? &is_kept : NULL)) {
         component_rows(self, name);
         if (note) gui_wrapped_text(GUI_FAINT, note);
