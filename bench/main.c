@@ -63,6 +63,12 @@ static const topic topics[] = {
     {"script", "cells", bench_set_block, false, "setBlock from Lua against an empty C function and the edit in C"},
     {"script", "fills", bench_fills, false, "a box and a ball from Lua against the same in C"},
 #endif
+#if BENCH_HAS_STUDIO
+    {"studio", "orbit", bench_orbit, true, "frames a second and pixels traced in the window, around city"},
+    {"studio", "walk", bench_walk, false, "the same while walking on natural terrain"},
+    {"studio", "stroke", bench_stroke, true, "frames from a click of the ball brush on city to its pixels"},
+    {"studio", "idle", bench_idle, false, "the share of a core that a converged window takes"},
+#endif
 #if BENCH_HAS_GPU
     {"light", "gpu-lit", bench_gpu_lit, true, "a lit frame on the GPU, with its cache and without"},
     {"light", "gpu-path", bench_gpu_path, true, "the path tracer on the GPU, with four bounces"},

@@ -1,5 +1,8 @@
 // The overlay of counters, and the log of frames.
 #include "state.h"
+#include "view.h"
+
+#include "files/files.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -105,11 +108,12 @@ static void show_work(const view *seen) {
 /// The columns are listed in docs/studio-view.md.
 static void log_frame(const studio *app) {
     const view *seen = app->view;
-    const bool is_clicked = app->input.buttons[MOUSE_LEFT] || app->input.now.released[MOUSE_LEFT];
-    const bool is_settled = seen->slow.is_done && !seen->land.total.waiting;
-    (void)fprintf(seen->count.log, "%.6f %" PRIu64 " %.0f %d %d %06X\n", app->now, app->input.taken,
-                  seen->is_fresh ? area_of(seen->glass.shown_size) : 0, is_settled, app->is_playing,
-                  is_clicked || app->input.quiet_frames > 0 ? screen_color_at(app, app->input.pointer) : 0);
+    // Reading a pixel stalls OpenGL, so that is only done where a stroke could show.
+    const bool is_read = app->input.buttons[MOUSE_LEFT] || app->input.now.released[MOUSE_LEFT] || !seen->is_fresh;
+    const karst_dvec3 eye = app->camera.eye;
+    (void)fprintf(seen->count.log, "%.6f %" PRIu64 " %.0f %d %d %ld %.3f %.3f %.3f\n", app->now, app->input.taken,
+                  seen->is_fresh ? area_of(seen->glass.shown_size) : 0, view_has_work(app) || files_is_loading(app),
+                  app->is_playing, is_read ? (long)screen_color_at(app, app->input.pointer) : -1, eye.x, eye.y, eye.z);
     (void)fflush(seen->count.log);
 }
 
