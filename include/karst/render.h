@@ -31,6 +31,9 @@ enum {
     /// In `path`, the renderer keeps these rows' paths, at 64 bytes a pixel, and shows them with all that it has kept.
     /// A picture of another size or without this flag drops them: draw one when the view changes.
     KARST_PICTURE_ACCUMULATE = 1 << 3,
+    /// In `lit` on the CPU, for speed among plants: whole cubes have no holes, and only the camera sees shapes that do,
+    /// so those cast no shadow. Kernels may then differ in a few pixels.
+    KARST_PICTURE_ROUGH = 1 << 4,
 };
 
 typedef struct karst_renderer karst_renderer;

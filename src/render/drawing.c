@@ -68,7 +68,8 @@ karst_status kst_drawing_prepare(drawing *job) {
     for (size_t i = 0; i < job->layers.layers.count; i++) {
         trace_target *aim = &job->layers.layers.items[i].taken.aim;
         const uint32_t traits = kst_blocks_traits(aim->grid->blocks);
-        if (!job->layers.layers.items[i].is_far) aim->partial_traits |= traits & TRAIT_CUTOUT;
+        if (!job->layers.layers.items[i].is_far)
+            target_for_picture(aim, job->picture.flags & KARST_PICTURE_ROUGH ? ROUGH_WITH_PLANTS : NOT_ROUGH);
         aim->milliseconds = job->how.milliseconds;
         job->how.has_details |= (traits & DRAWN_TRAITS) != 0;
     }

@@ -41,6 +41,8 @@ static void paint_blocks(lit_tile *all, const layer_share *share) {
     const karst_grid *grid = placed->aim.grid;
     const block_def *block = NULL;
     karst_voxel last = KARST_AIR, look = KARST_AIR;
+    const uint32_t *skin = NULL; // Of the last cell, where the next sample mostly lies too.
+    karst_ivec3 skinned = {0};
     bool is_textured = false;
     uint8_t samples[TILE_PIXELS];
     for (uint32_t i = 0, count = pixel_set_list(&share->samples, samples); i < count; i++) {
@@ -49,6 +51,7 @@ static void paint_blocks(lit_tile *all, const layer_share *share) {
         if (voxel_material(value)) continue;
         if (value != last) {
             block = kst_block_def(grid->blocks, last = value);
+            skin = NULL;
             const bool is_plain = block && block->about.glow == 0 && block->about.render_class != KARST_TRANSPARENT;
             is_textured = is_plain && block_traits(block) & TRAIT_DETAILED && placed->shown->level == 0;
             look = is_plain && !is_textured ? karst_blocks_look(grid->blocks, value) : KARST_AIR;
@@ -57,9 +60,11 @@ static void paint_blocks(lit_tile *all, const layer_share *share) {
         if (is_textured) {
             meeting met;
             locate_sample(all, seen, sample, is_thin(placed, block), &met);
-            look = kst_look_at(grid, value, (karst_ivec3){met.cell[0], met.cell[1], met.cell[2]}, met.face,
-                               (float[]){met.point[0], met.point[1], met.point[2]}, all->job->set.milliseconds,
-                               &(uint32_t){0});
+            const karst_ivec3 cell = {met.cell[0], met.cell[1], met.cell[2]};
+            if (!skin || memcmp(&cell, &skinned, sizeof cell) != 0)
+                skin = kst_skin_in_grid(grid, value, skinned = cell);
+            look = kst_look_of_skin(grid->blocks, skin, met.face, (float[]){met.point[0], met.point[1], met.point[2]},
+                                    all->job->set.milliseconds, &(uint32_t){0});
         }
         all->looks[sample] =
             look && !material_shows(grid->blocks, voxel_material(look)) ? look | KARST_RGB(0, 0, 0) : look;

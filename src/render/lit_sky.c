@@ -17,8 +17,9 @@ static bool has_edge(const daylight *day, const float3 corners[4], float3 middle
 
 typedef float3 light_by_direction(const daylight *day, float3 direction);
 
-/// Fills the whole tile, if the blend of its corners is right in its middle and halfway along two sides.
-HOT bool blend_light(const lit_tile *all, light_by_direction *light_in, tile_planes *planes) {
+/// Fills the whole tile with the blend of its corners. If it `is_checked`, that must be right in its middle and halfway
+/// along two sides.
+HOT bool blend_light(const lit_tile *all, light_by_direction *light_in, bool is_checked, tile_planes *planes) {
     enum { CORNERS = 4, MIDDLE = CORNERS, TOP, LEFT, PROBES };
     static const float places[PROBES][2] = {{0, 0}, {1, 0}, {0, 1}, {1, 1}, {0.5F, 0.5F}, {0.5F, 0}, {0, 0.5F}};
     const daylight *day = &all->job->set.day;
@@ -30,8 +31,8 @@ HOT bool blend_light(const lit_tile *all, light_by_direction *light_in, tile_pla
         directions[i] = ray_through(&all->job->glass, x, y).direction;
         light[i] = light_in(day, directions[i]);
     }
-    if (has_edge(day, directions, directions[MIDDLE])) return false;
-    for (uint32_t i = CORNERS; i < PROBES; i++) {
+    if (is_checked && has_edge(day, directions, directions[MIDDLE])) return false;
+    for (uint32_t i = CORNERS; is_checked && i < PROBES; i++) {
         const float3 blended = float3_blend(float3_blend(light[0], light[1], places[i][0]),
                                             float3_blend(light[2], light[3], places[i][0]), places[i][1]);
         if (!(float3_largest(float3_abs(blended - light[i]) - light[i] * unseen_error) <= 0)) return false;
@@ -45,12 +46,13 @@ static float3 sky_in(const daylight *day, float3 direction) { return sane_light(
 static float3 fog_in(const daylight *day, float3 direction) { return sane_light(fog_light(day, direction)); }
 
 void kst_lit_sky(lit_tile *all, const pixel_set *misses) {
-    if (!blend_light(all, sky_in, &all->light)) all->job->lit->lanes->sky(all, misses);
+    if (!blend_light(all, sky_in, true, &all->light)) all->job->lit->lanes->sky(all, misses);
 }
 
 void kst_lit_fog(lit_tile *all, const pixel_set *hits) {
     uint8_t samples[TILE_PIXELS];
-    const uint32_t count = blend_light(all, fog_in, &all->ambient) ? 0 : pixel_set_list(hits, samples);
+    const uint32_t count =
+        blend_light(all, fog_in, !all->job->set.is_rough, &all->ambient) ? 0 : pixel_set_list(hits, samples);
     for (uint32_t i = 0; i < count; i++)
         planes_set(&all->ambient, samples[i], fog_in(&all->job->set.day, sample_ray(all, samples[i]).direction));
     all->job->lit->lanes->fog(all, hits, &all->ambient);

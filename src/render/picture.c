@@ -12,6 +12,11 @@ enum {
     MOST_LIGHT_RAYS = 1 << 26
 };
 
+enum {
+    KNOWN_FLAGS = KARST_PICTURE_NO_CACHE | KARST_PICTURE_NO_DENOISE | KARST_PICTURE_HOLD_CACHE |
+                  KARST_PICTURE_ACCUMULATE | KARST_PICTURE_ROUGH
+};
+
 static karst_status check_range(const char *field, double value, double least, double most) {
     if (value >= least && value <= most) return KARST_OK;
     return FAIL(KARST_ERROR_ARGUMENT, "the picture's %s is %.9g; it must be from %.9g to %.9g", field, value, least,
@@ -61,8 +66,7 @@ karst_status kst_picture_read(karst_picture *picture, const karst_picture *given
     if (picture->mode < KARST_RENDER_LIT || picture->mode > KARST_RENDER_PATH)
         return FAIL(KARST_ERROR_ARGUMENT, "the picture's mode is %d; use one of the KARST_RENDER_ constants",
                     picture->mode);
-    if (picture->flags & ~(uint32_t)(KARST_PICTURE_NO_CACHE | KARST_PICTURE_NO_DENOISE | KARST_PICTURE_HOLD_CACHE |
-                                     KARST_PICTURE_ACCUMULATE))
+    if (picture->flags & ~(uint32_t)KNOWN_FLAGS)
         return FAIL(KARST_ERROR_ARGUMENT, "the picture's flags are 0x%x; use the KARST_PICTURE_ constants",
                     picture->flags);
     if (!isfinite(picture->seconds))
@@ -71,6 +75,7 @@ karst_status kst_picture_read(karst_picture *picture, const karst_picture *given
     TRY(check_range("antialias", MAX(picture->antialias, 1), 1, KARST_ANTIALIAS_MAX));
     if (picture->antialias == 0 || (picture->mode != KARST_RENDER_SHADED && picture->mode != KARST_RENDER_LIT))
         picture->antialias = 1;
+    if (has_gpu || picture->mode != KARST_RENDER_LIT) picture->flags &= ~(uint32_t)KARST_PICTURE_ROUGH;
     TRY(read_rows(picture));
     return read_light(picture, has_gpu);
 }

@@ -106,6 +106,7 @@ static karst_status set_stage(karst_renderer *renderer, drawing *job, const kars
                        .asked = &job->asked,
                        .tables = &renderer->light,
                        .eye = job->view.eye,
+                       .is_rough = job->picture.flags & KARST_PICTURE_ROUGH,
                        .milliseconds = job->how.milliseconds};
     job->set.day.bounces = job->picture.bounces;
     TRY(kst_stage_set(&job->set));

@@ -79,7 +79,7 @@ static actor actor_of(const stage *set, const instance *shown, bool is_level) {
                   .size = (float)shown->size,
                   .is_level = is_level};
     for (uint32_t axis = 0; axis < 3; axis++) made.axes[axis] = float3_of_dvec3(shown->axes[axis]);
-    if (shown->level == 0) made.aim.partial_traits |= kst_blocks_traits(shown->grid->blocks) & TRAIT_CUTOUT;
+    if (shown->level == 0) target_for_picture(&made.aim, set->is_rough ? ROUGH_WITHOUT_PLANTS : NOT_ROUGH);
     made.aim.milliseconds = set->milliseconds;
     find_frame(&made);
     if (shown->level > 0) measure_shell(&made);

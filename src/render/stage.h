@@ -46,6 +46,7 @@ typedef struct stage {
     const lighting *tables;
     const emitter_list *emitters; ///< NULL if there are none.
     dvec3 eye;
+    bool is_rough; ///< As by KARST_PICTURE_ROUGH.
     uint32_t milliseconds;
     bool has_clear; ///< Some material or block may let light through.
     ARRAY(actor) actors;

@@ -38,6 +38,7 @@ static void trace_apart(const sun_walk *walk, const actor *placed, const sheaf *
     }
     trace_target cubes = placed->aim;
     cubes.partial_traits = 0;
+    cubes.rough = NOT_ROUGH;
     kst_trace_batch(walk->set->asked->tracer, &cubes,
                     &(ray_batch){rays, count, values ? hits : NULL, values ? NULL : blocked});
     *stopped = (pixel_set){{0}};

@@ -24,6 +24,11 @@ HOT aabb aabb_of_region(const region *cells) {
                   {(double)cells->max[0] + 1, (double)cells->max[1] + 1, (double)cells->max[2] + 1}};
 }
 
+/// How a rough picture's rays treat plants, which are the shapes that have holes. Its other cutouts are solid.
+typedef enum roughness { NOT_ROUGH, ROUGH_WITH_PLANTS, ROUGH_WITHOUT_PLANTS } roughness;
+
+HOT bool is_plant(uint32_t traits) { return traits & TRAIT_SHAPED && traits & TRAIT_CUTOUT; }
+
 /// A grid, as the tracers see it.
 typedef struct trace_target {
     tree tree;
@@ -33,10 +38,16 @@ typedef struct trace_target {
     const karst_grid *grid;
     uint32_t partial_traits; ///< A ray may pass through the cell of a block that has any of these.
     uint32_t milliseconds;   ///< For the holes of animated cutouts.
+    roughness rough;         ///< If it is, the only partial trait is TRAIT_SHAPED.
 } trace_target;
 
 /// Rays see shapes. Pictures go on to ask for cutouts.
 trace_target kst_target_of(const karst_grid *grid);
+
+static inline void target_for_picture(trace_target *aim, roughness rough) {
+    if (rough == NOT_ROUGH) aim->partial_traits |= kst_blocks_traits(aim->grid->blocks) & TRAIT_CUTOUT;
+    if (aim->partial_traits) aim->rough = rough;
+}
 
 HOT bool is_partial(const trace_target *aim, karst_voxel value) {
     return value - 1 < KARST_BLOCK_MAX && block_traits(kst_block_def(aim->grid->blocks, value)) & aim->partial_traits;

@@ -131,7 +131,7 @@ typedef struct fan {
     int32_t cells[3][TILE_PIXELS];
 } fan;
 
-/// But for batches, all but the plain one take every block for a cube.
+/// But for batches, all but the plain one take every block for a cube, unless the target is rough.
 typedef struct kernel {
     /// Invalid rays miss. Gives whether all were valid.
     bool (*trace_batch)(const trace_target *aim, const ray_batch *batch);

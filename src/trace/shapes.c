@@ -1,5 +1,6 @@
 // Blocks that do not stop every ray that enters their cell: shapes, and in a picture cutouts. A batch tests them as
-// it goes. A tile takes each for a cube, and the few pixels that stop in one are then settled here.
+// it goes. A tile takes each for a cube, and the few pixels that stop in one are then settled here, unless
+// the picture is rough.
 #include "trace/kernel.h"
 
 /// Rounded as it is to time planes, which is all that a ray in flight keeps.
@@ -24,9 +25,10 @@ bool kst_course_strike(const trace_target *aim, const course *ray, karst_voxel v
                        crossing *entry) {
     const uint32_t traits = block_traits(kst_block_def(aim->grid->blocks, value));
     if (!(traits & aim->partial_traits)) return true;
+    if (aim->rough == ROUGH_WITHOUT_PLANTS && is_plant(traits)) return false;
     const karst_ivec3 cell = landing_cell(aim, ray->mirror, landed);
     cell_ray inside = ray_in_cell(aim, ray, landed, *entry);
-    inside.sees_holes = traits & aim->partial_traits & TRAIT_CUTOUT;
+    inside.sees_holes = aim->rough ? is_plant(traits) : traits & aim->partial_traits & TRAIT_CUTOUT;
     const karst_face face = entry_face(*entry, ray->mirror);
     if (face != KARST_FACE_NONE) inside.face = (uint32_t)face - 1;
     if (face != KARST_FACE_NONE && traits & TRAIT_HIDES_ITSELF) {
@@ -91,7 +93,8 @@ static void settle_pixel(const trace_target *aim, const tile *pixels, uint32_t x
 bool kst_trace_tile(const kernel *chosen, const trace_target *aim, const tile *pixels) {
     const karst_hit_planes *planes = pixels->planes;
     if ((aim->partial_traits && !planes->values) || !chosen->trace_tile(aim, pixels)) return false;
-    for (uint32_t y = 0; aim->partial_traits && chosen != &kst_kernel_plain && y < pixels->height; y++) {
+    const bool is_settled = !aim->partial_traits || aim->rough || chosen == &kst_kernel_plain;
+    for (uint32_t y = 0; !is_settled && y < pixels->height; y++) {
         const size_t row = pixels->first + (size_t)y * planes->width;
         for (uint32_t x = 0; x < pixels->width; x++) {
             if (is_partial(aim, planes->values[row + x]) && tile_wants(pixels, x, y))

@@ -33,6 +33,7 @@ typedef struct ray_group {
 
 typedef struct beam {
     const tile *pixels;
+    const trace_target *rough; ///< The target if it is rough, and otherwise NULL.
     uint32_t mirror, main_axis;
     int4 mirrored;   ///< All ones on each mirrored axis.
     int4 corner;     ///< The planes of the root's near sides.

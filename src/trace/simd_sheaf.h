@@ -30,7 +30,8 @@ typedef struct sheaf_walk {
     uint64_t loose; ///< The groups whose prisms are mostly empty, as their rays start on things far apart.
     int32_t nodes_left;
     karst_voxel *values;
-    uint64_t bounded; ///< The groups that `bounds` encloses.
+    const trace_target *rough; ///< As in a beam.
+    uint64_t bounded;          ///< The groups that `bounds` encloses.
     prism bounds;
     prism prisms[GROUPS];
     _Alignas(vfloat) float sides[PRISM_SIDES][GROUPS]; ///< The same, with a group in each lane.
@@ -156,7 +157,8 @@ HOT void land_rays(sheaf_walk *walk, const obstacle *met, bool is_plain_box, uin
         if (!vmask_any(hit)) continue;
         marcher at = {.cell = vint_of(0)};
         if (!is_plain_box) at = enter_leaf(group, met, &entry);
-        if (!met->fills_box) hit = march(group, met, &at, hit);
+        if (!met->fills_box) hit = march(group, met, met->mask, &at, hit);
+        if (walk->rough && !is_plain_box) hit = pass_plants(walk->rough, walk->mirror, group, met, &at, hit);
         for (uint64_t left = walk->values ? vmask_bits(hit) : 0; left;) {
             const uint32_t lane = take_bit(&left);
             walk->values[pixel_of_lane(number, lane)] =
@@ -225,7 +227,8 @@ HOT void sweep_node(sheaf_walk *walk, node n, int4 corner, int32_t cell_span, ui
 
     const bool all_alike = !walk->values && cell_span == 1;
     met.single_value = all_alike ? KARST_RGB(0, 0, 0) : leaf_single_value(n);
-    const bool is_plain_box = met.fills_box && met.single_value;
+    const bool is_plain_box =
+        met.fills_box && met.single_value && !(walk->rough && is_partial(walk->rough, met.single_value));
     if (cell_span > 1 && !is_plain_box) {
         if (groups & walk->loose && cell_span <= LOOSE_SPAN) {
             sweep_loose(walk, n, &met.box, corner, cell_span, groups);
@@ -341,6 +344,7 @@ static bool trace_sheaf(const trace_target *aim, const sheaf *rays, pixel_set *s
     walk.speed = 1 / pace;
     walk.next_speed = next_axes(walk.speed);
     walk.values = values;
+    walk.rough = aim->rough ? aim : NULL;
     walk.flying = walk.loose = walk.bounded = 0;
     walk.slack = rays->extent * 2e-6F;
     walk.bounds = empty_prism();

@@ -3,64 +3,11 @@
 #define KARST_TRACE_SIMD_TILE_H
 
 #include "trace/simd_hits.h"
+#include "trace/simd_rough.h"
 
 /// A beam visits all that lies between its rays, which is far more than they meet where voxels are much smaller than
 /// pixels. After this many nodes, tracing each ray alone is cheaper.
 enum { MOST_WALKED_NODES = 1024 };
-
-/// A leaf, or a solid of any size, as the groups need it.
-typedef struct obstacle {
-    node n;
-    uint64_t mask;      ///< Mirrored.
-    int4 corner, first; ///< Its near planes, and its nearest occupied cells.
-    plane_box box;      ///< Tight around its voxels.
-    bool fills_box;
-    karst_voxel single_value;
-} obstacle;
-
-/// Each ray's cell in a leaf: its index, and the planes after it.
-typedef struct marcher {
-    vint cell;
-    vfloat ahead[3];
-} marcher;
-
-HOT marcher enter_leaf(const ray_group *group, const obstacle *leaf, const deadline *entry) {
-    marcher at = {.cell = vint_of(0)};
-    for (uint32_t axis = 0; axis < 3; axis++) {
-        vint coordinate = vint_of(3);
-        for (int32_t i = 1; i <= 3; i++) {
-            const vint time = plane_time(group, axis, vfloat_of((float)(leaf->corner[axis] + i)));
-            coordinate = vint_add_where(vint_greater(time, entry->by[axis]), coordinate, vint_of(-1));
-        }
-        coordinate = vint_max(coordinate, vint_of(leaf->first[axis]));
-        at.cell += coordinate << 2 * axis;
-        at.ahead[axis] = vint_to_float(coordinate + (leaf->corner[axis] + 1));
-    }
-    return at;
-}
-
-/// Steps the rays together until each has stopped in a voxel or left the box, and gives those that stopped.
-HOT vmask march(const ray_group *group, const obstacle *leaf, marcher *at, vmask moving) {
-    vmask stopped = vmask_none();
-    for (;;) {
-        const vmask solid = moving & vint_in_set(at->cell, leaf->mask);
-        stopped |= solid;
-        moving = vmask_without(moving, solid);
-        if (!vmask_any(moving)) return stopped;
-
-        const vint x = plane_time(group, 0, at->ahead[0]), y = plane_time(group, 1, at->ahead[1]);
-        const vint z = plane_time(group, 2, at->ahead[2]);
-        const vmask not_x = vint_greater(x, vint_min(y, z)), not_y = vint_greater(y, z);
-        const vmask steps[3] = {vmask_without(moving, not_x), vmask_without(moving & not_x, not_y),
-                                moving & not_x & not_y};
-        for (uint32_t axis = 0; axis < 3; axis++) {
-            const vmask at_side = vint_equal((vint)at->ahead[axis], (vint)vfloat_of(leaf->box.far[axis]));
-            moving = vmask_without(moving, steps[axis] & at_side);
-            at->cell = vint_add_where(steps[axis], at->cell, vint_of(1 << 2 * axis));
-            at->ahead[axis] = vfloat_add_where(steps[axis], at->ahead[axis], vfloat_of(1));
-        }
-    }
-}
 
 HOT void stop_rays(beam *rays, uint32_t number, vmask hit, const vfloat planes[3], vint value) {
     ray_group *group = &rays->groups[number];
@@ -96,6 +43,7 @@ HOT void hit_plain_box(beam *rays, const obstacle *solid, uint64_t groups) {
 
 HOT void hit_leaf(beam *rays, const obstacle *leaf, uint64_t groups) {
     uint32_t any_hit = 0;
+    uint64_t whole = 0;
     while (groups) {
         const uint32_t number = take_bit(&groups);
         ray_group *group = &rays->groups[number];
@@ -103,7 +51,8 @@ HOT void hit_leaf(beam *rays, const obstacle *leaf, uint64_t groups) {
         vmask hit = rays_meeting(group, &leaf->box, &entry);
         if (!vmask_any(hit)) continue;
         marcher at = enter_leaf(group, leaf, &entry);
-        if (!leaf->fills_box) hit = march(group, leaf, &at, hit);
+        if (!leaf->fills_box) hit = march(group, leaf, leaf->mask, &at, hit);
+        if (rays->rough && vmask_any(hit)) hit = pass_shapes(rays, group, leaf, &whole, &at, hit);
         const vfloat planes[3] = {at.ahead[0] - 1, at.ahead[1] - 1, at.ahead[2] - 1};
         if (leaf->single_value) {
             stop_rays(rays, number, hit, planes, vint_of((int32_t)leaf->single_value));
@@ -139,7 +88,8 @@ HOT void walk_node(beam *rays, node n, int4 corner, int32_t cell_span, uint64_t 
     if (!groups) return;
 
     met.single_value = leaf_single_value(n);
-    const bool plain_box = met.fills_box && met.single_value && !rays->wants_cells;
+    const bool plain_box = met.fills_box && met.single_value && !rays->wants_cells &&
+                           !(rays->rough && is_partial(rays->rough, met.single_value));
     if (cell_span > 1 && !plain_box) {
         walk_children(rays, n, corner, cell_span, groups);
         return;
@@ -195,6 +145,7 @@ static bool trace_tile(const trace_target *aim, const tile *pixels) {
     beam rays;
     uint32_t some, all;
     rays.pixels = pixels;
+    rays.rough = aim->rough ? aim : NULL;
     rays.wants_cells = pixels->planes->cells != NULL;
     rays.nodes_left = MOST_WALKED_NODES;
     if (!survey_tile(&rays, &some, &all)) return false;

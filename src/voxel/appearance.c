@@ -79,12 +79,20 @@ HOT word_run skin_in_grid(const karst_grid *grid, karst_voxel value, karst_ivec3
     return skin_at(grid->blocks, value, above, (uint32_t)cell.x, (uint32_t)cell.y, (uint32_t)cell.z);
 }
 
-karst_voxel kst_look_at(const karst_grid *grid, karst_voxel value, karst_ivec3 cell, uint32_t face,
-                        const float point[3], uint32_t milliseconds, uint32_t *alpha) {
-    const word_run skin = skin_in_grid(grid, value, cell);
-    const uint32_t texel = texel_at(grid->blocks, skin, face, point, milliseconds);
+const uint32_t *kst_skin_in_grid(const karst_grid *grid, karst_voxel value, karst_ivec3 cell) {
+    return skin_in_grid(grid, value, cell);
+}
+
+karst_voxel kst_look_of_skin(const karst_blocks *blocks, const uint32_t *skin, uint32_t face, const float point[3],
+                             uint32_t milliseconds, uint32_t *alpha) {
+    const uint32_t texel = texel_at(blocks, skin, face, point, milliseconds);
     *alpha = texel >> 24;
     return tinted(skin[SKIN_LOOK], texel);
+}
+
+karst_voxel kst_look_at(const karst_grid *grid, karst_voxel value, karst_ivec3 cell, uint32_t face,
+                        const float point[3], uint32_t milliseconds, uint32_t *alpha) {
+    return kst_look_of_skin(grid->blocks, skin_in_grid(grid, value, cell), face, point, milliseconds, alpha);
 }
 
 strike kst_strike_block(const karst_grid *grid, karst_voxel value, karst_ivec3 cell, const cell_ray *ray) {

@@ -32,6 +32,11 @@ uint32_t kst_mesh_color(const karst_blocks *blocks, karst_voxel value, const uin
 karst_voxel kst_look_at(const karst_grid *grid, karst_voxel value, karst_ivec3 cell, uint32_t face,
                         const float point[3], uint32_t milliseconds, uint32_t *alpha);
 
+/// That in two steps, for many points of one cell.
+const uint32_t *kst_skin_in_grid(const karst_grid *grid, karst_voxel value, karst_ivec3 cell);
+karst_voxel kst_look_of_skin(const karst_blocks *blocks, const uint32_t *skin, uint32_t face, const float point[3],
+                             uint32_t milliseconds, uint32_t *alpha);
+
 /// For a block that is shaped or a cutout.
 strike kst_strike_block(const karst_grid *grid, karst_voxel value, karst_ivec3 cell, const cell_ray *ray);
 

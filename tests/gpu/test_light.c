@@ -178,6 +178,9 @@ TEST(cached_light_nears_the_path_tracers_leaks_nowhere_and_goes_with_its_lamp) {
     smooth.light_rays = 4 * CACHE_RAYS;
     const plate bright = plate_on_gpu(&by_lamp, smooth);
     assert_at_most("the cache after 64 frames", relative_error(&bright, &truth, 1), 0.1);
+    smooth.flags = KARST_PICTURE_HOLD_CACHE;
+    const plate held = plate_on_gpu(&by_lamp, smooth);
+    assert_at_most("the change while it is held", relative_error(&held, &bright, 1), 0);
 
     const plate dark = plate_on_gpu(&(sitting){.grid = house, .camera = BEHIND_WALL}, cached(4, &night));
     assert_at_most("light behind a wall", mean_light(&dark) / mean_light(&bright), 0.001);
