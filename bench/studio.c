@@ -134,7 +134,8 @@ void bench_stroke(bench *run) {
         most_seconds = fmax(most_seconds, seconds);
     }
     sitting_end(&seat);
-    report_row(&run->report, (row){.value = most_frames, .unit = "frames", .goal = {VALUE_AT_MOST, 1}}, "stroke, worst");
+    report_row(&run->report, (row){.value = most_frames, .unit = "frames", .goal = {VALUE_AT_MOST, 1}},
+               "stroke, worst");
     report_row(&run->report, (row){.value = 1e3 * most_seconds, .unit = "ms"}, "stroke, slowest");
 }
 

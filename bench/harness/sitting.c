@@ -116,8 +116,13 @@ bool sitting_poll(sitting *seat) {
     }
     double column[9];
     for (size_t i = 0; i < COUNT_OF(column); i++) column[i] = strtod(at, &at);
-    seat->latest = (logged_frame){column[0],      (uint64_t)column[1], column[2], column[3] != 0,
-                                  column[4] != 0, (long)column[5],     {column[6], column[7], column[8]}};
+    seat->latest = (logged_frame){column[0],
+                                  (uint64_t)column[1],
+                                  column[2],
+                                  column[3] != 0,
+                                  column[4] != 0,
+                                  (long)column[5],
+                                  {column[6], column[7], column[8]}};
     return true;
 }
 

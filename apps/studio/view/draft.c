@@ -34,7 +34,7 @@ karst_status draft_draw(draft *quick, tracer *rays, const subject *shown, bool i
 
     karst_picture picture = picture_of(shown, &quick->sheet);
     if (picture.mode == KARST_RENDER_PATH) picture.mode = KARST_RENDER_LIT;
-    if (!quick->has_bounce_light) picture.flags = KARST_PICTURE_NO_CACHE;
+    if (!quick->has_bounce_light) picture.flags = KARST_PICTURE_NO_CACHE | KARST_PICTURE_ROUGH;
     if (!rays->used.gpu) picture.light_rays = CPU_LIGHT_RAYS;
     // A renderer's first picture also sends voxels, finds lamps and compiles shaders.
     const bool is_typical = rays->renderers[FOR_WINDOW] != NULL;
