@@ -30,9 +30,9 @@ static void climb_the_crate(const char *before_it, const char *on_it) {
 }
 
 static void look_from_behind(void) {
-    await_color(0.436, 0.71, PACK_COLOR, false);
+    await_color(0.406, 0.71, PACK_COLOR, false);
     press("v");
-    await_color(0.436, 0.71, PACK_COLOR, true);
+    await_color(0.406, 0.71, PACK_COLOR, true);
     take_shot("third_person");
     // With its back to the wall, a camera that went through would show only that.
     turn_by(180, 0);

@@ -71,7 +71,7 @@ typedef struct recording {
     hearing heard;
 } recording;
 
-/// Wind alone is far below this peak.
+/// The sound must start in the first half of what is heard. Wind alone is far below this peak.
 static bool has_a_sound(void *user) {
     static float samples[SYNTH_RATE / 5];
     recording *tape = user;
@@ -82,7 +82,7 @@ static bool has_a_sound(void *user) {
     if (count < COUNT_OF(samples)) return false;
     tape->start += (long)sizeof samples / 2;
     tape->heard = listen(samples, count);
-    return tape->heard.peak > 0.04;
+    return listen(samples, count / 2).peak > 0.04;
 }
 
 static long recorded_bytes(void) {
