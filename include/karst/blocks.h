@@ -175,8 +175,8 @@ KARST_API karst_status karst_blocks_remove(karst_blocks *blocks, karst_voxel id)
 /// karst_blocks_remove, it refuses to leave a voxel without its block. Materials that `source` lacks are kept.
 KARST_API karst_status karst_blocks_replace(karst_blocks *blocks, const karst_blocks *source);
 
-/// Gives the value that means in `blocks` what `value` does in `source`, as a paste would: a block goes by its name, and
-/// a material by its properties. What the set lacks is added, with its textures and the block that it shows when
+/// Gives the value that means in `blocks` what `value` does in `source`, as a paste would: a block goes by its name,
+/// and a material by its properties. What the set lacks is added, with its textures and the block that it shows when
 /// covered. If it lacks nothing, it does not change.
 KARST_API karst_status karst_blocks_translate(karst_blocks *blocks, const karst_blocks *source, karst_voxel value,
                                               karst_voxel *translated);

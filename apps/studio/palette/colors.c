@@ -106,8 +106,7 @@ static void show_material(studio *app) {
     const uint32_t held = material_of(state->chosen.value) ? material_of(state->chosen.value) : KARST_MATTE;
     const bool is_of_set = held == KARST_MATTE || (karst_blocks_material(blocks, held, NULL) &&
                                                    pick_is(&state->chosen, blocks, state->chosen.value));
-    const char *text =
-        is_of_set ? stock_name((stock){blocks, STOCK_MATERIALS}, held) : material_word(state->chosen.blocks, held);
+    const char *text = is_of_set ? material_title(blocks, held) : material_word(state->chosen.blocks, held);
     const uint32_t clicked = material_chooser(blocks, text, is_of_set ? held : 0);
     if (clicked) palette_take(app, blocks, colored(clicked, rgb_of_channels(state->channels)), state->grid);
 }

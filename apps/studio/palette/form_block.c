@@ -65,8 +65,7 @@ static void show_head(studio *app, karst_blocks *blocks, uint32_t id) {
     editor_beside_preview();
     color_field(editor_of(app), &changed.block.look);
     editor_beside_preview();
-    const char *held = stock_name((stock){blocks, STOCK_MATERIALS}, material_of(look));
-    const uint32_t material = material_chooser(blocks, held ? held : "undefined", material_of(look));
+    const uint32_t material = material_chooser(blocks, material_title(blocks, material_of(look)), material_of(look));
     if (material) set_material(&changed, material);
     if (gui_button("Build with it")) {
         palette_take(app, blocks, id, app->palette->grid);

@@ -27,7 +27,7 @@ static const property PROPERTIES[] = {
 };
 
 static void show_head(studio *app, karst_blocks *blocks, uint32_t id) {
-    gui_fact("Material", stock_name((stock){blocks, STOCK_MATERIALS}, id), 0);
+    gui_fact("Material", material_title(blocks, id), 0);
     if (gui_button("Build with it")) {
         palette_take(app, blocks, colored(id, rgb_of_channels(app->palette->channels)), app->palette->grid);
         app->palette->shows_colors = true;

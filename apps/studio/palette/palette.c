@@ -105,6 +105,7 @@ const char *palette_name(const pick *named) {
 
 karst_status palette_value(studio *app, karst_grid *grid, karst_voxel *value) {
     const pick *chosen = &app->palette->chosen;
+    app->palette->has_chosen = true;
     if (material_of(chosen->value)) colors_remember(app->palette, chosen->value);
     return karst_blocks_translate(karst_grid_blocks(grid), chosen->blocks, chosen->value, value);
 }

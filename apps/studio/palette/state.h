@@ -22,7 +22,7 @@ typedef struct palette {
     struct editor *editor;
 
     pick chosen;
-    bool has_chosen; ///< Whether the user has, in this scene. Until then the choice suits the grid.
+    bool has_chosen; ///< Or built, in this scene. Until then the choice suits the grid.
 
     /// The grid whose blocks and colours are on offer, or none.
     karst_grid_id grid;

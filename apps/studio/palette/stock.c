@@ -22,13 +22,15 @@ const char *material_word(const karst_blocks *blocks, uint32_t id) {
     return material.smoothness > 0 ? "glossy" : "matte";
 }
 
+const char *material_title(const karst_blocks *blocks, uint32_t id) {
+    return id == KARST_MATTE ? "plain matte" : formatted("%u: %s", id, material_word(blocks, id));
+}
+
 static const char *material_name(const karst_blocks *blocks, uint32_t id) {
     karst_material material = {.struct_size = sizeof material};
     if (!karst_blocks_material(blocks, id, &material)) return NULL;
-    if (id == KARST_MATTE) return "plain matte";
-    const char *word = material_word(blocks, id);
-    return material.strength > 0 ? formatted("%u: %s, strength %g", id, word, (double)material.strength)
-                                 : formatted("%u: %s", id, word);
+    const char *title = material_title(blocks, id);
+    return material.strength > 0 ? formatted("%s, strength %g", title, (double)material.strength) : title;
 }
 
 const char *stock_name(stock all, uint32_t id) {

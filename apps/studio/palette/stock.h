@@ -29,6 +29,9 @@ void stock_draw_icon(icons *drawn, stock all, uint32_t id, rect area);
 /// A word for a material, such as "glass". The text is constant.
 const char *material_word(const karst_blocks *blocks, uint32_t id);
 
+/// A material's short name, such as "3: glass".
+const char *material_title(const karst_blocks *blocks, uint32_t id);
+
 /// A chooser of a set's materials, which shows `text`. Gives the one that was clicked, or 0.
 uint32_t material_chooser(karst_blocks *blocks, const char *text, uint32_t chosen);
 
