@@ -94,8 +94,9 @@ static const char *take_value(void *user, const address *at, const char *text) {
     const karst_field *field = editor->field;
     items held;
     uint8_t *copy;
-    const char *error = error_of(begin_change(editor->self, editor->component, &held, &copy));
-    if (!error) {
+    const karst_status status = begin_change(editor->self, editor->component, &held, &copy);
+    const char *error = error_of(status);
+    if (status == KARST_OK) {
         uint8_t *target = copy + at->item * held.desc.size + value_offset(field, at->element);
         error = field->type == KARST_FIELD_TEXT ? read_text(text, field->count, target)
                                                 : value_read(field->type, &editor->hints, text, target);

@@ -16,10 +16,10 @@ phrase readable(const char *name);
 phrase choice_at(const char *choices, uint64_t index);
 
 /// The shortest text that reads back as the same number.
-phrase real_text(double number);
+phrase real_text(double real);
 
 /// Reads a finite number. This and value_read give NULL, or else what is accepted.
-const char *real_read(const char *text, double *number);
+const char *real_read(const char *text, double *real);
 
 /// Where an element of a field lies in its component.
 size_t value_offset(const karst_field *field, uint32_t element);
