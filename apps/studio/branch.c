@@ -36,7 +36,8 @@ const char *caption_of(const karst_scene *scene, karst_entity entity) {
     const char *name = facts_of(scene, entity).name;
     if (*name) return name;
     const char *grid_name = karst_scene_grid_name(scene, grid_shown_by(scene, entity).grid);
-    return grid_name && *grid_name ? formatted("(%s)", grid_name) : formatted("(entity %zu)", karst_entity_index(entity));
+    return grid_name && *grid_name ? formatted("(%s)", grid_name)
+                                   : formatted("(entity %zu)", karst_entity_index(entity));
 }
 
 karst_status give_own_grid(karst_scene *scene, karst_entity entity) {

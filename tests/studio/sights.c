@@ -22,7 +22,8 @@ karst_dvec3 place_in(karst_transform space, karst_dvec3 position) {
     const karst_dvec3 sized = {position.x * space.scale.x, position.y * space.scale.y, position.z * space.scale.z};
     const karst_dvec3 axis = {space.rotation.x, space.rotation.y, space.rotation.z};
     const double sine = sqrt(inner(axis, axis)), degrees = atan2(sine, space.rotation.w) * 360 / acos(-1);
-    const karst_dvec3 turned = sine > 0 ? turn_about(sized, step_along((karst_dvec3){0}, axis, 1 / sine), degrees) : sized;
+    const karst_dvec3 turned =
+        sine > 0 ? turn_about(sized, step_along((karst_dvec3){0}, axis, 1 / sine), degrees) : sized;
     return step_along(space.position, turned, 1);
 }
 
@@ -41,5 +42,6 @@ karst_dvec3 seen_in_plane(spot at, karst_dvec3 origin, karst_dvec3 normal) {
     assert_ok(karst_camera_ray(&camera, (uint32_t)picture.width, (uint32_t)picture.height, at.x - picture.x,
                                at.y - picture.y, &ray));
     const karst_dvec3 direction = {ray.direction.x, ray.direction.y, ray.direction.z};
-    return step_along(ray.origin, direction, inner(step_along(origin, ray.origin, -1), normal) / inner(direction, normal));
+    return step_along(ray.origin, direction,
+                      inner(step_along(origin, ray.origin, -1), normal) / inner(direction, normal));
 }

@@ -36,7 +36,8 @@ static int expect(mode how, karst_box box, int radius) {
         const karst_ivec3 at = cell_of(i);
         const int x = beyond(at.x, box.min.x, box.max.x), y = beyond(at.y, box.min.y, box.max.y),
                   z = beyond(at.z, box.min.z, box.max.z);
-        if (x * x + y * y + z * z > (radius + 0.5) * (radius + 0.5) || (model.values[i] == KARST_AIR) != (how == ADD)) continue;
+        if (x * x + y * y + z * z > (radius + 0.5) * (radius + 0.5) || (model.values[i] == KARST_AIR) != (how == ADD))
+            continue;
         model.values[i] = how == CARVE ? KARST_AIR : CRATE;
         changed++;
     }
@@ -59,7 +60,8 @@ static void assert_saved_as_expected(void) {
     karst_scene_destroy(scene);
     for (int i = 0; i < CELLS; i++) {
         const karst_ivec3 at = cell_of(i);
-        if (values[i] != model.values[i]) fail_msg("%d, %d, %d holds %X, not %X", at.x, at.y, at.z, values[i], model.values[i]);
+        if (values[i] != model.values[i])
+            fail_msg("%d, %d, %d holds %X, not %X", at.x, at.y, at.z, values[i], model.values[i]);
     }
 }
 
@@ -176,7 +178,8 @@ static void add_shown(karst_scene *scene, const char *name, karst_grid *grid, co
     assert_ok(karst_entity_show(scene, entity, id, 1));
 }
 
-/// "twin" shares the crate's grid, turned and scaled. "blank" is empty. "plain" is endless, and takes the ground's place.
+/// "twin" shares the crate's grid, turned and scaled. "blank" is empty. "plain" is endless, and takes the ground's
+/// place.
 static void save_odd_grids(void) {
     karst_scene *scene = NULL;
     karst_grid *grid = NULL;

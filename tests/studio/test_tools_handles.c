@@ -28,7 +28,8 @@ static void assert_pose(const char *name, pose expected, double tolerance) {
     const pose found = saved_pose(name);
     double error = apart(found.origin, expected.origin);
     for (int i = 0; i < 3; i++) error = fmax(error, apart(found.tips[i], expected.tips[i]));
-    if (!(error <= tolerance)) fail_msg("%s is %g off, at %g, %g, %g", name, error, found.origin.x, found.origin.y, found.origin.z);
+    if (!(error <= tolerance))
+        fail_msg("%s is %g off, at %g, %g, %g", name, error, found.origin.x, found.origin.y, found.origin.z);
 }
 
 static pose moved(pose at, karst_dvec3 way) {
@@ -65,8 +66,8 @@ static void move_by_each_handle(pose at) {
         const char *handle;
         int normal;
         karst_dvec3 way;
-    } moves[] = {{"Handle/YZ", 0, {0, 2, -4}}, {"Handle/X", 2, {6, 0, 0}}, {"Handle/Y", 2, {0, 2, 0}},
-                 {"Handle/Z", 1, {0, 0, 4}}, {"Handle/XY", 2, {-2, -4, 0}}, {"Handle/XZ", 1, {2, 0, -2}}};
+    } moves[] = {{"Handle/YZ", 0, {0, 2, -4}}, {"Handle/X", 2, {6, 0, 0}},    {"Handle/Y", 2, {0, 2, 0}},
+                 {"Handle/Z", 1, {0, 0, 4}},   {"Handle/XY", 2, {-2, -4, 0}}, {"Handle/XZ", 1, {2, 0, -2}}};
     press("2");
     take_shot("move");
     const pose start = at;

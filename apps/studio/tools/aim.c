@@ -71,6 +71,7 @@ aim aim_through(const studio *app, point at) {
     if (is_finite && fallback.id == app->document.selected.id &&
         karst_grid_count(karst_scene_grid(scene, grid_shown_by(scene, fallback).grid)) == 0)
         return found;
-    const karst_scene_hit hit = pick_within(scene, ray, endless_reach * (fallback.id && !is_finite ? found.space.scale.x : 1));
+    const karst_scene_hit hit =
+        pick_within(scene, ray, endless_reach * (fallback.id && !is_finite ? found.space.scale.x : 1));
     return hit.entity.id ? (aim){hit.entity, cell_space_of(scene, hit.entity), {hit.cell, hit.face, hit.value}} : found;
 }

@@ -40,9 +40,10 @@ static karst_status fill(studio *app, stroke *going, const brush *tool, karst_iv
         KARST_DESC(karst_edit_desc, .mode = tool->mode == ACTION_ADD ? KARST_EDIT_INTO_AIR : KARST_EDIT_PAINT,
                    .flags = KARST_EDIT_CLIP, .report = &report);
     karst_grid *grid = grid_of(app, going);
-    const karst_status status = tool->shape == ACTION_BALL_BRUSH
-                                    ? karst_grid_fill_capsule(grid, from, to, ball_reach(tool->radius), going->value, rules)
-                                    : karst_grid_fill_box(grid, from, to, going->value, rules);
+    const karst_status status =
+        tool->shape == ACTION_BALL_BRUSH
+            ? karst_grid_fill_capsule(grid, from, to, ball_reach(tool->radius), going->value, rules)
+            : karst_grid_fill_box(grid, from, to, going->value, rules);
     going->is_clipped |= report.clipped != 0;
     if (!report.changed && !report.uncounted) return status;
     going->has_changed = true;

@@ -76,7 +76,8 @@ void tools_update(studio *app) {
     answer_action(kit, app->action);
     // The view is busy with no button held only while the map shows, and nothing is drawn over that.
     const bool *held = app->input.buttons, is_busy = view_is_busy(app);
-    kit->is_under_map = is_busy && (kit->is_under_map || !(held[MOUSE_LEFT] || held[MOUSE_RIGHT] || held[MOUSE_MIDDLE]));
+    kit->is_under_map =
+        is_busy && (kit->is_under_map || !(held[MOUSE_LEFT] || held[MOUSE_RIGHT] || held[MOUSE_MIDDLE]));
     if (kit->is_under_map) return;
 
     const bool has_mouse = !is_busy && studio_points_at_picture(app) && !(app->input.modifiers & WITH_ALT);
