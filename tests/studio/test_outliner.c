@@ -62,7 +62,7 @@ static void type_name(const char *name, const char *last_key) {
     await_gone("New name");
 }
 
-/// The marker is turned and scaled, and stands on the crate.
+/// The marker is turned and scaled, and the crate has a placement on the ground.
 static int open_yard(void **state) {
     (void)state;
     save_yard();
@@ -71,7 +71,8 @@ static int open_yard(void **state) {
     const karst_transform turned = {{-6, 3, 4}, karst_quat_turn((karst_dvec3){1, 2, 3}, 40), {2, 2, 2}};
     assert_ok(karst_entity_set_transform(saved, marker, &turned));
     assert_ok(karst_entity_set_surface_placement(
-        saved, marker, KARST_DESC(karst_surface_placement, .ground = entity_named(saved, "crate"))));
+        saved, entity_named(saved, "crate"),
+        KARST_DESC(karst_surface_placement, .ground = entity_named(saved, "ground"))));
     assert_ok(karst_scene_save(saved, YARD_PATH, NULL));
     return 0;
 }
@@ -107,6 +108,15 @@ static void select_rename_and_disable(void) {
     await_value(row_path("Scene"), "selected");
 }
 
+static void explain_a_fault(void) {
+    select_row("crate");
+    fill_in("Scale/0", "0");
+    move_to(middle_of(await_value(row_path("crate"), "fault")));
+    await_value("Rows/Tooltip/Text", "scale");
+    take_shot("fault");
+    press("Control_L+z");
+}
+
 static void reparent_and_reorder(void) {
     drag_row("crate", "marker", 0.5);
     assert_tree("ground,marker,.crate");
@@ -121,8 +131,6 @@ static void reparent_and_reorder(void) {
     drag_row("ground", "crate", 0.1);
     choose_for("ground", "Move down");
     assert_tree("marker,.crate,.ground");
-    choose_for("ground", "Cut");
-    choose_for("Scene", "Paste as a child");
 
     click("Fold/marker");
     await_gone(row_path("crate"));
@@ -135,11 +143,14 @@ static void reparent_and_reorder(void) {
 static void duplicate_and_delete(void) {
     select_row("marker");
     press("Control_L+d");
-    assert_tree("marker,.crate,marker 2,.crate,ground");
+    assert_tree("marker,.crate,.ground,marker 2,.crate,.ground");
     karst_surface_placement placement = {.struct_size = sizeof placement};
-    assert_ok(karst_entity_surface_placement(saved, entity_named(saved, "marker 2"), &placement));
-    assert_int_equal(placement.ground.id, karst_scene_find_path(saved, "marker 2/crate", (karst_entity){0}).id);
+    const karst_entity copy = entity_named(saved, "marker 2");
+    assert_ok(karst_entity_surface_placement(saved, karst_scene_find_path(saved, "crate", copy), &placement));
+    assert_int_equal(placement.ground.id, karst_scene_find_path(saved, "ground", copy).id);
     press("Delete");
+    choose_for("ground", "Cut");
+    choose_for("Scene", "Paste as a child");
     assert_tree("marker,.crate,ground");
     assert_int_equal(count_grids(), 2);
 
@@ -174,6 +185,7 @@ static void add_each_kind(void) {
 TEST(the_tree_is_edited_by_mouse_and_keys) {
     start_studio(YARD_ARGUMENTS);
     select_rename_and_disable();
+    explain_a_fault();
     reparent_and_reorder();
     duplicate_and_delete();
     add_each_kind();

@@ -78,13 +78,19 @@ static karst_status copy_component(copying *job, karst_entity original, karst_co
     return status;
 }
 
-static karst_status copy_components(copying *job, karst_entity original) {
+/// Type by type, so that all have their grids before a component that must name one that does.
+static karst_status copy_components(copying *job, const branch *originals) {
     karst_status status = KARST_OK;
-    for (karst_component type = {0}; status == KARST_OK && (type = karst_component_next(job->scene, type)).id;)
-        status = copy_component(job, original, type);
-    const karst_grid *grid = karst_scene_grid(job->scene, grid_shown_by(job->scene, original).grid);
-    const bool is_endless = grid && karst_grid_generator(grid);
-    return status == KARST_OK && is_endless ? give_own_grid(job->scene, copy_of(job, original)) : status;
+    for (karst_component type = {0}; status == KARST_OK && (type = karst_component_next(job->scene, type)).id;) {
+        for (size_t i = 0; i < originals->count && status == KARST_OK; i++)
+            status = copy_component(job, originals->entities[i], type);
+    }
+    for (size_t i = 0; i < originals->count && status == KARST_OK; i++) {
+        const karst_entity copy = copy_of(job, originals->entities[i]);
+        const karst_grid *grid = karst_scene_grid(job->scene, grid_shown_by(job->scene, copy).grid);
+        if (grid && karst_grid_generator(grid)) status = give_own_grid(job->scene, copy);
+    }
+    return status;
 }
 
 static karst_status copy_entity(copying *job, karst_entity original, const char *name) {
@@ -103,8 +109,7 @@ karst_status copy_branch(karst_scene *scene, karst_entity root, const char *name
     karst_status status = branch_of(scene, root, &originals);
     for (size_t i = 0; i < originals.count && status == KARST_OK; i++)
         status = copy_entity(&job, originals.entities[i], i == 0 ? name : NULL);
-    for (size_t i = 0; i < originals.count && status == KARST_OK; i++)
-        status = copy_components(&job, originals.entities[i]);
+    if (status == KARST_OK) status = copy_components(&job, &originals);
     *copy = copy_of(&job, root);
     free(originals.entities);
     free(job.copies);

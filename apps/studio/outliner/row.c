@@ -84,7 +84,7 @@ void draw_row(studio *app, const placed_row *placed, bool is_hovered) {
 
     const float left = placed->fold.x + (row->entity.id ? icon_width : 4);
     const rect room = {left, placed->whole.y, placed->switch_box.x - left - (fault ? icon_width : 0), 0};
-    const bool fits = draw_name(room, fault ? GUI_BAD_INK : ink, name);
+    const bool fits = draw_name(room, fault && !is_selected ? GUI_BAD_INK : ink, name);
     if (is_hovered && (fault || !fits)) gui_tooltip(fault ? fault : name);
     mark_row(placed, name, is_selected, fault);
 }
