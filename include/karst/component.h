@@ -106,7 +106,8 @@ KARST_API karst_status karst_component_describe(const karst_scene *scene, karst_
 /// refuse a list.
 ///
 /// A built-in type is checked, and NULL is its defaults. Setting or removing one does all that its own call does, as
-/// giving a body a collider.
+/// giving a body a collider. But what it names or needs, as a ground or a grid, is not checked: that may change later
+/// anyway, and whatever a scene holds can be copied.
 KARST_API karst_status karst_component_set(karst_scene *scene, karst_entity entity, karst_component type,
                                            const void *data);
 

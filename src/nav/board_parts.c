@@ -36,20 +36,8 @@ static const ranged_field ground_fields[] = {
     RANGED(karst_tile_ground, max_drop, F32, 1, 0, KARST_WALKER_MAX),
 };
 
-static const karst_tile_ground usual_ground = {.struct_size = sizeof usual_ground};
-
-/// A ground of no grid is kept, so that an editor can add one and then choose that.
-static karst_status assign_ground(karst_scene *scene, uint32_t slot, const void *items, size_t count) {
-    if (count && ((const karst_tile_ground *)items)->grid.id)
-        return karst_tilemap_set_ground(scene, entity_in(scene, slot), items);
-    placed_map unused;
-    if (count) TRY(kst_entity_tilemap(scene, entity_in(scene, slot), &unused, NULL));
-    return kst_builtin_set(scene, &kst_ground_type, slot, items, count);
-}
-
-const builtin_type kst_ground_type = {
-    "karst.tile_ground",    "ground", sizeof(karst_tile_ground), false, FIELDS(ground_fields), .usual = &usual_ground,
-    .assign = assign_ground};
+const builtin_type kst_ground_type = {"karst.tile_ground", "ground", sizeof(karst_tile_ground), false,
+                                      FIELDS(ground_fields)};
 
 static int by_wall(const void *first, const void *second) { return wall_order(first, second); }
 

@@ -12,8 +12,6 @@
 /// How far above buried feet a gap is sought, in voxels.
 enum { HIGHEST_GAP = 256 };
 
-static const karst_surface_placement usual = {.struct_size = sizeof usual};
-
 static const ranged_field fields[] = {
     HINTED(karst_surface_placement, flags, U32, 1, 0, KARST_PLACE_AFLOAT, KARST_HINT_BITS, "afloat"),
     RANGED(karst_surface_placement, ground, ENTITY, 1, 0, 0),
@@ -21,20 +19,11 @@ static const ranged_field fields[] = {
     RANGED(karst_surface_placement, reach, F64, 1, 0, 1e9),
 };
 
-/// A ground that is none or stale is kept, as it would be had it gone later.
-static karst_status assign(karst_scene *scene, uint32_t slot, const void *items, size_t count) {
-    if (!count || !karst_entity_exists(scene, ((const karst_surface_placement *)items)->ground))
-        return kst_builtin_set(scene, &kst_placement_type, slot, items, count);
-    return karst_entity_set_surface_placement(scene, entity_in(scene, slot), items);
-}
-
 const builtin_type kst_placement_type = {.name = "karst.surface_placement",
                                          .noun = "placement",
                                          .size = sizeof(karst_surface_placement),
                                          .fields = fields,
-                                         .field_count = sizeof fields / sizeof *fields,
-                                         .usual = &usual,
-                                         .assign = assign};
+                                         .field_count = sizeof fields / sizeof *fields};
 
 /// What a slot's ground shows; NULL if that is gone, shows nothing, or would move along with the slot.
 static const karst_placed_grid *ground_of(const karst_scene *scene, uint32_t slot, karst_entity ground) {

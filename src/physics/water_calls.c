@@ -14,12 +14,8 @@ static const ranged_field water_fields[] = {
     RANGED(karst_dbox, max, F64, 3, -KARST_COORD_MAX, KARST_COORD_MAX + 1.0),
 };
 
-static karst_status assign(karst_scene *scene, uint32_t slot, const void *items, size_t count) {
-    return karst_entity_set_water(scene, entity_in(scene, slot), items, count);
-}
-
-const builtin_type kst_water_type = {"karst.water",          "water box",      sizeof(karst_dbox), .is_list = true,
-                                     .fields = water_fields, .field_count = 2, .assign = assign};
+const builtin_type kst_water_type = {"karst.water",          "water box",     sizeof(karst_dbox), .is_list = true,
+                                     .fields = water_fields, .field_count = 2};
 
 karst_status karst_entity_set_water(karst_scene *scene, karst_entity entity, const karst_dbox *boxes, size_t count) {
     uint32_t slot;

@@ -28,7 +28,9 @@ static const ranged_field fields[] = {
 static const karst_tilemap usual = {.struct_size = sizeof usual, .space = {.tile_width = 1, .tile_height = 1}};
 
 static karst_status assign(karst_scene *scene, uint32_t slot, const void *items, size_t count) {
-    return karst_entity_set_tilemap(scene, entity_in(scene, slot), count ? items : NULL);
+    karst_tilemap ordered = count ? *(const karst_tilemap *)items : usual;
+    ordered.bounds = rect_ordered(ordered.bounds);
+    return kst_builtin_set(scene, &kst_tilemap_type, slot, &ordered, count);
 }
 
 const builtin_type kst_tilemap_type = {.name = "karst.tilemap",

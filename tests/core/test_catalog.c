@@ -135,10 +135,12 @@ TEST(the_generic_calls_do_what_a_types_own_calls_do) {
     assert_ok(karst_component_set(scene, entity, builtin(scene, "karst.mesher"), NULL)); // Greedy leaves no trace.
     assert_int_equal(playground_hash(&generic), playground_hash(&own));
 
-    assert_ok(karst_component_remove(scene, entity, KARST_PLACED_GRID));
-    assert_status(karst_component_set_list(scene, entity, builtin(scene, "karst.water"), NULL, 1),
-                  KARST_ERROR_ARGUMENT);
-    assert_error_mentions("shows no grid");
+    const karst_box anchors[] = {{{0, 0, 0}, {1, 0, 1}}, {{0, 5, 0}, {1, 5, 1}}};
+    assert_ok(karst_component_set_list(scene, entity, builtin(scene, "karst.anchors"), anchors, 2));
+    assert_ok(karst_entity_set_anchors(own.scene, entity, anchors, 2));
+    assert_int_equal(playground_hash(&generic), playground_hash(&own));
+    assert_status(karst_component_set_list(scene, entity, builtin(scene, "karst.anchors"), NULL, KARST_ANCHORS_MAX + 1),
+                  KARST_ERROR_LIMIT);
     close_playground(&generic);
     close_playground(&own);
 }

@@ -10,7 +10,7 @@
 
 static bool is_type(const char *name, const char *wanted) { return strcmp(name, wanted) == 0; }
 
-/// Why a step of the simulation would refuse the entity with this component, or NULL.
+/// Why the entity has no use for a component, or NULL.
 static const char *objection(const inspector *self, const char *name) {
     const karst_placed_grid *placed = placed_grid(self);
     if (is_type(name, BODY_TYPE) && placed &&
@@ -19,6 +19,8 @@ static const char *objection(const inspector *self, const char *name) {
     if ((is_type(name, BODY_TYPE) && component_count(self, CHARACTER_TYPE)) ||
         (is_type(name, CHARACTER_TYPE) && component_count(self, BODY_TYPE)))
         return "An entity cannot be both a character and a body.";
+    if ((is_type(name, "karst.water") || is_type(name, "karst.anchors")) && !placed) return "It needs a grid.";
+    if (is_type(name, "karst.tile_ground") && !component_count(self, "karst.tilemap")) return "It needs a tilemap.";
     return NULL;
 }
 

@@ -63,7 +63,7 @@ static karst_status mend(const mending *job) {
     size_t count = 0;
     uint8_t *copy = items_copy(&job->held);
     karst_status status = copy ? mend_items(job, copy, &count) : KARST_ERROR_MEMORY;
-    // What is still refused, as water where there is no grid, can only go.
+    // What is still refused, as a body among the settings, can only go.
     if (status == KARST_OK && job->faults->count > known &&
         items_set(job->scene, job->entity, &job->held, copy, count) != KARST_OK)
         status = karst_component_remove(job->scene, job->entity, job->held.type);
