@@ -74,22 +74,27 @@ void bench_orbit(bench *run) {
     }
 }
 
+/// On a grid, or on builtin:demo if that is NULL.
+static void measure_walk(bench *run, const karst_grid *land, const char *name) {
+    sitting seat;
+    if (!sitting_begin(&seat, land, NULL)) return;
+    press(&seat, "F5");
+    while (!seat.latest.is_playing) sitting_next(&seat);
+    sitting_key(&seat, "w", true);
+    sitting_key(&seat, "space", true); // Over steps, and afloat in water.
+    measure_motion(run, &seat, WALK_POINTS, walk_seconds, name);
+    sitting_end(&seat);
+}
+
 void bench_walk(bench *run) {
     for (int seed = 1; seed <= LAND_SEEDS; seed++) {
-        karst_grid *land = land_create(seed, NULL);
-        sitting seat;
-        const bool has_begun = sitting_begin(&seat, land, NULL);
-        karst_grid_destroy(land);
-        if (!has_begun) return;
-        press(&seat, "F5");
-        while (!seat.latest.is_playing) sitting_next(&seat);
-        sitting_key(&seat, "w", true);
-        sitting_key(&seat, "space", true); // Over steps, and afloat in water.
         char name[PATH_CAPACITY];
         format_path(name, "walk seed %d", seed);
-        measure_motion(run, &seat, WALK_POINTS, walk_seconds, name);
-        sitting_end(&seat);
+        karst_grid *land = land_create(seed, NULL);
+        measure_walk(run, land, name);
+        karst_grid_destroy(land);
     }
+    measure_walk(run, NULL, "walk builtin:demo");
 }
 
 /// A draft's light differs a little from the converged picture's, which must not pass for the stroke.

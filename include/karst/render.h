@@ -31,8 +31,8 @@ enum {
     /// In `path`, the renderer keeps these rows' paths, at 64 bytes a pixel, and shows them with all that it has kept.
     /// A picture of another size or without this flag drops them: draw one when the view changes.
     KARST_PICTURE_ACCUMULATE = 1 << 3,
-    /// In `lit` on the CPU, for speed among plants: whole cubes have no holes, and only the camera sees shapes that do,
-    /// so those cast no shadow. Kernels may then differ in a few pixels.
+    /// In `lit` on the CPU, for speed on terrain: whole cubes have no holes, shapes that have cast no shadow, and up to
+    /// four pixels of glass or water share their light. Kernels may then differ in a few pixels.
     KARST_PICTURE_ROUGH = 1 << 4,
 };
 

@@ -166,6 +166,35 @@ static void add_dimmed_sun(lit_tile *all) {
     }
 }
 
+/// The first sample of the two by two that a sample is in.
+HOT uint32_t leader_of(uint32_t sample) { return sample & ~(uint32_t)(TILE_SIDE | 1); }
+
+HOT const karst_blocks *blocks_under(const lit_tile *all, uint32_t sample) {
+    return all->job->set.actors.items[layer_under(all, sample)->actor].aim.grid->blocks;
+}
+
+/// Takes out of the wave's samples those on the same kind of clear face as their leader, whose light they are to share.
+static pixel_set take_followers(const lit_tile *all, pixel_set *others) {
+    const tile_samples *seen = &all->samples;
+    pixel_set followers = {{0}};
+    uint8_t samples[TILE_PIXELS];
+    for (uint32_t i = 0, count = pixel_set_list(others, samples); i < count; i++) {
+        const uint32_t sample = samples[i], leader = leader_of(sample);
+        pixel_set_add(&followers, sample,
+                      sample != leader && pixel_set_has(others, leader) &&
+                          seen->values[sample] == seen->values[leader] &&
+ kst_render_class(blocks_under(all, sample), seen->values[sample]) == KARST_TRANSPARENT && seen->faces[sample] == seen->faces[leader]);
+    }
+    *others = pixel_set_without(*others, &followers);
+    return followers;
+}
+
+static void light_followers(lit_tile *all, const pixel_set *followers) {
+    uint8_t samples[TILE_PIXELS];
+    for (uint32_t i = 0, count = pixel_set_list(followers, samples); i < count; i++)
+        planes_set(&all->light, samples[i], planes_get(&all->light, leader_of(samples[i])));
+}
+
 void kst_lit_hits(lit_tile *all, pixel_set hits) {
     pixel_set rest = hits;
     const lit_kernel *lanes = all->job->lit->lanes;
@@ -177,10 +206,12 @@ void kst_lit_hits(lit_tile *all, pixel_set hits) {
     for (uint32_t i = 0; i < count && !all->shows_mirrors && pixel_set_count(&others); i++)
         lanes->polish(all, shares[i].number, &shares[i].samples, &others);
     add_dimmed_sun(all);
+    const pixel_set followers = all->job->set.is_rough ? take_followers(all, &others) : (pixel_set){{0}};
     hand_to_wave(all, &others);
     const uint32_t ready = all->wave.count;
     kst_lit_wave_join(all, &rest);
     kst_lit_wave_follow(all, ready);
+    if (all->job->set.is_rough) light_followers(all, &followers);
 }
 
 void kst_lit_samples(lit_tile *all, uint32_t x, uint32_t y) {

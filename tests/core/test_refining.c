@@ -141,6 +141,29 @@ TEST(a_rough_picture_lacks_only_the_holes_in_cubes_and_the_shadows_of_plants) {
     karst_grid_destroy(grid);
 }
 
+static uint64_t rays_of_latest(const karst_renderer *renderer) {
+    karst_renderer_stats stats = {.struct_size = sizeof stats};
+    assert_ok(karst_renderer_measure(renderer, &stats));
+    return stats.rays;
+}
+
+TEST(rough_water_takes_fewer_rays_for_about_the_same_light) {
+    karst_grid *grid = garden_create(beds, 1000, 4);
+    const karst_material water = {.transparency = 1, .smoothness = 1, .ior = 1.33F, .density = 0.3F};
+    replace(grid, KARST_AIR, voxel_of(grid, water, 0x60B0D0));
+    karst_renderer *renderer = new_renderer(KARST_KERNEL_AUTO);
+    draw(renderer, grid, exact, &expected);
+    const uint64_t exact_rays = rays_of_latest(renderer);
+    draw(renderer, grid, rough, &found);
+    assert_true(rays_of_latest(renderer) - PIXELS < (exact_rays - PIXELS) / 2);
+    for (uint32_t i = 0; i < PIXELS; i += 2) {
+        if (i / WIDTH % 2 == 0) assert_within(found.light[i][1], expected.light[i][1], 0.02);
+    }
+    assert_true(mean_error() < 0.05);
+    karst_renderer_destroy(renderer);
+    karst_grid_destroy(grid);
+}
+
 TEST(a_vista_leaves_a_grid_to_the_stream_that_it_has) {
     karst_scene *scene;
     karst_grid *land;
@@ -172,6 +195,7 @@ int main(void) {
         cmocka_unit_test(bands_with_a_held_cache_are_the_picture_that_filled_it),
         cmocka_unit_test(a_rough_picture_is_nearly_the_same_with_every_kernel),
         cmocka_unit_test(a_rough_picture_lacks_only_the_holes_in_cubes_and_the_shadows_of_plants),
+        cmocka_unit_test(rough_water_takes_fewer_rays_for_about_the_same_light),
         cmocka_unit_test(a_vista_leaves_a_grid_to_the_stream_that_it_has),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -203,7 +203,7 @@ TEST(light_refines_at_rest_and_a_screenshot_waits_for_it) {
 
     choose("View/Path traced");
     press("F3");
-    await_value("Counters/Refined", "paths a pixel");
+    await_value("Counters/Refined", " a pixel");
     quit_studio();
 }
 

@@ -60,7 +60,7 @@ static const char *describe_method(const view *seen) {
     if (seen->drawn_by == BY_MAP) return "Map";
     const char *mode = mode_label(seen->mode);
     if (seen->drawn_by == BY_MESHES) return formatted("%s, meshes", mode);
-    if (seen->rays.used.gpu) return formatted("%s, GPU: %.32s", mode, seen->rays.used.device.name);
+    if (seen->rays.used.gpu) return formatted("%s, GPU: %.20s", mode, seen->rays.used.device.name);
     return formatted("%s, CPU, %u threads", mode, karst_pool_threads(seen->rays.app->pool));
 }
 
@@ -68,7 +68,7 @@ static const char *describe_refinement(const view *seen) {
     const exposure *slow = &seen->slow;
     if (slow->pass == 0) return seen->quick.has_bounce_light ? "draft, with bounce light" : "draft";
     const char *state = slow->is_done ? "done" : formatted("%.0f%%", 100 * exposure_progress(slow, &seen->shown));
-    return slow->paths ? formatted("%s, %u paths a pixel", state, slow->paths) : state;
+    return slow->paths ? formatted("%s, %u path%s a pixel", state, slow->paths, slow->paths > 1 ? "s" : "") : state;
 }
 
 static void show_picture_facts(const view *seen) {
@@ -77,7 +77,6 @@ static void show_picture_facts(const view *seen) {
     fact(seen->drawn_by == BY_RAYS ? "Traced" : "Size",
          formatted("%u x %u", seen->glass.shown_size.width, seen->glass.shown_size.height));
     if (seen->drawn_by == BY_RAYS) fact("Refined", describe_refinement(seen));
-    if (seen->hands.flies) fact("Flying", formatted("%.3g units a second", seen->hands.speed));
 }
 
 static void show_memory(studio *app) {

@@ -55,7 +55,7 @@ static void method_items(view *seen) {
         const bool is_used = !seen->wants_meshes && on_gpu == has_gpu;
         if (!gui_menu_item(on_gpu ? "Trace on the GPU" : "Trace on the CPU", "", is_used, true)) continue;
         tracer_switch(&seen->rays, on_gpu);
-        seen->wants_meshes = false;
+        if (on_gpu == (seen->rays.used.gpu != NULL)) seen->wants_meshes = false;
     }
     if (gui_menu_item("Rasterise meshes", "", seen->wants_meshes, true)) seen->wants_meshes = !seen->wants_meshes;
     gui_tooltip("For lit, shaded and flat. The other modes need rays.");

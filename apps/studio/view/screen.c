@@ -1,6 +1,9 @@
 // Draws one textured rectangle.
 #include "screen.h"
 
+#include "stretch.h"
+
+#include <GLES2/gl2ext.h>
 #include <math.h>
 #include <string.h>
 
@@ -13,17 +16,20 @@ static const char *const VERTEX_SHADER = "#version 300 es\n"
                                          "    gl_Position = vec4(corner * 2.0 - 1.0, 0.0, 1.0);\n"
                                          "}\n";
 
-static const char *const FRAGMENT_SHADER = "#version 300 es\n"
-                                           "precision highp float;\n"
-                                           "uniform sampler2D picture;\n"
-                                           "uniform vec3 tint;\n"
-                                           "in vec2 place;\n"
-                                           "out vec4 color;\n"
-                                           "const vec3 backdrop = vec3(56.0, 60.0, 68.0) / 255.0;\n"
-                                           "void main() {\n"
-                                           "    vec4 seen = texture(picture, place);\n"
-                                           "    color = vec4(mix(backdrop, seen.rgb, seen.a) * tint, 1.0);\n"
-                                           "}\n";
+static const char *const FRAGMENT_SHADER =
+    "#version 300 es\n"
+    "precision highp float;\n"
+    "uniform sampler2D picture;\n"
+    "uniform vec3 tint;\n"
+    "in vec2 place;\n"
+    "out vec4 color;\n"
+    "const int rgb = " TEXT_OF(
+        BACKDROP_COLOR) ";\n"
+                        "const vec3 backdrop = vec3(ivec3(rgb >> 16, rgb >> 8, rgb) & 255) / 255.0;\n"
+                        "void main() {\n"
+                        "    vec4 seen = texture(picture, place);\n"
+                        "    color = vec4(mix(backdrop, seen.rgb, seen.a) * tint, 1.0);\n"
+                        "}\n";
 
 static void attach_shader(GLuint program, GLenum kind, const char *source) {
     const GLuint shader = glCreateShader(kind);
@@ -35,8 +41,10 @@ static void attach_shader(GLuint program, GLenum kind, const char *source) {
 
 exit_code screen_open(screen *glass) {
     const char *driver = (const char *)glGetString(GL_RENDERER);
-    *glass = (screen){.program = glCreateProgram(),
-                      .is_software = driver && (strstr(driver, "llvmpipe") || strstr(driver, "softpipe"))};
+    *glass = (screen){.program = glCreateProgram()};
+    const bool is_software = driver && (strstr(driver, "llvmpipe") || strstr(driver, "softpipe"));
+    if (is_software && SDL_GL_ExtensionSupported("GL_EXT_texture_format_BGRA8888"))
+        glGenFramebuffers(1, &glass->framebuffer);
     glGenVertexArrays(1, &glass->vertices);
     glGenTextures(1, &glass->texture);
     attach_shader(glass->program, GL_VERTEX_SHADER, VERTEX_SHADER);
@@ -54,6 +62,8 @@ void screen_close(screen *glass) {
     glDeleteProgram(glass->program);
     glDeleteVertexArrays(1, &glass->vertices);
     glDeleteTextures(1, &glass->texture);
+    glDeleteFramebuffers(1, &glass->framebuffer);
+    free(glass->stretched.pixels);
 }
 
 /// From points to OpenGL's pixels, which count from the bottom.
@@ -78,22 +88,45 @@ void screen_take_texture(screen *glass, GLuint texture, extent size) {
     glass->starts_at_bottom = texture != glass->texture;
 }
 
-void screen_take_pixels(screen *glass, const canvas *sheet) {
+static void upload(screen *glass, const canvas *sheet, GLenum format) {
     const GLsizei width = (GLsizei)sheet->size.width, height = (GLsizei)sheet->size.height;
     glActiveTexture(GL_TEXTURE0);
     glBindTexture(GL_TEXTURE_2D, glass->texture);
     if (is_same_extent(sheet->size, glass->texture_size)) {
-        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, sheet->pixels);
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, format, GL_UNSIGNED_BYTE, sheet->pixels);
     } else {
-        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, sheet->pixels);
+        glTexImage2D(GL_TEXTURE_2D, 0, (GLint)format, width, height, 0, format, GL_UNSIGNED_BYTE, sheet->pixels);
     }
     glass->texture_size = sheet->size;
+}
+
+void screen_take_pixels(screen *glass, const canvas *sheet, extent full_size) {
+    if (glass->framebuffer) {
+        if (canvas_resize(&glass->stretched, full_size) != KARST_OK) return;
+        stretch_to_bgra(sheet, &glass->stretched);
+        upload(glass, &glass->stretched, GL_BGRA_EXT);
+    } else {
+        upload(glass, sheet, GL_RGBA);
+    }
     screen_take_texture(glass, glass->texture, sheet->size);
 }
 
+static bool is_ready_to_copy(const screen *glass, const studio *app) {
+    return glass->framebuffer && glass->shown == glass->texture &&
+           is_same_extent(glass->texture_size, screen_size(app)) && app->tint[0] == 1 && app->tint[1] == 1 &&
+           app->tint[2] == 1;
+}
+
+static void copy_picture(const screen *glass, SDL_Rect area) {
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, glass->framebuffer);
+    glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, glass->texture, 0);
+    glBlitFramebuffer(0, 0, area.w, area.h, area.x, area.y + area.h, area.x + area.w, area.y, GL_COLOR_BUFFER_BIT,
+                      GL_NEAREST);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
+}
+
 static void bind_picture(const screen *glass, bool is_stretched) {
-    // On the CPU, smoothing would take its time from the tracer.
-    const GLint filter = is_stretched && !glass->is_software ? GL_LINEAR : GL_NEAREST;
+    const GLint filter = is_stretched && !glass->framebuffer ? GL_LINEAR : GL_NEAREST;
     glActiveTexture(GL_TEXTURE0);
     glBindTexture(GL_TEXTURE_2D, glass->shown);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
@@ -107,6 +140,10 @@ void screen_draw(const screen *glass, const studio *app) {
     const SDL_Rect area = pixels_of(app, app->picture);
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     for (size_t i = 0; i < COUNT_OF(unwanted); i++) glDisable(unwanted[i]);
+    if (is_ready_to_copy(glass, app)) {
+        copy_picture(glass, area);
+        return;
+    }
     glViewport(area.x, area.y, area.w, area.h);
     bind_picture(glass, !is_same_extent(glass->shown_size, screen_size(app)));
     glUseProgram(glass->program);

@@ -10,10 +10,13 @@
 typedef struct screen {
     GLuint program, vertices, texture;
     extent texture_size;
-    bool is_software; ///< OpenGL runs on the CPU.
+    /// Set if OpenGL runs on the CPU. A shader then takes 7 ns a pixel, and a copy of the window's own format next to
+    /// nothing. This reads `texture`, which holds `stretched`.
+    GLuint framebuffer;
+    canvas stretched;
 
-    GLuint shown; ///< `texture`, another's, or none.
-    extent shown_size;
+    GLuint shown;      ///< `texture`, another's, or none.
+    extent shown_size; ///< Before any stretching.
     bool starts_at_bottom;
 } screen;
 
@@ -25,7 +28,7 @@ void screen_close(screen *glass);
 extent screen_size(const studio *app);
 
 /// These choose what is shown from now on: a copy of some pixels, or a texture that OpenGL has drawn.
-void screen_take_pixels(screen *glass, const canvas *sheet);
+void screen_take_pixels(screen *glass, const canvas *sheet, extent full_size);
 void screen_take_texture(screen *glass, GLuint texture, extent size);
 
 /// Stretches that over `app->picture`, tinted and on a backdrop.

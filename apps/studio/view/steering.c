@@ -4,7 +4,7 @@
 #include "lens.h"
 
 static const double radians_a_point = 0.006, steepest_pitch = 89.5 * RADIANS_PER_DEGREE;
-static const double zoom_a_notch = 0.85, speed_a_notch = 1.25, haste = 4;
+static const double zoom_a_notch = 0.85, speed_a_notch = 1.25, haste = 4, speed_shown_seconds = 1.5;
 static const double usual_fov_degrees = 60, farthest = 1e10, longest_step_seconds = 0.25;
 
 /// Parallel rays start on the plane of the eye, so it stays this many picture heights back.
@@ -122,7 +122,16 @@ static void switch_projection(karst_camera *camera) {
 }
 
 static void switch_camera(steering *hands, studio *app) {
+    karst_camera *camera = &app->camera;
     hands->flies = !hands->flies;
+    // The long lens that frames a scene is no good for flying in it. The target keeps its size.
+    if (hands->flies && camera->projection == KARST_PERSPECTIVE && app->given->fov_degrees == 0 &&
+        field_of_view(camera) < usual_fov_degrees) {
+        const double height = height_of(camera);
+        camera->fov_degrees = usual_fov_degrees;
+        stand_back(camera, height / spread_of(camera));
+    }
+    steering_reset(hands, camera);
     studio_notify(app, GUI_PLAIN,
                   hands->flies ? "Fly camera: right drag looks, and W, A, S, D, Q and E move."
                                : "Orbit camera: right drag turns, and the wheel zooms.");
@@ -147,7 +156,17 @@ static void answer_wheel(steering *hands, studio *app) {
         zoom(app, pow(zoom_a_notch, notches));
         return;
     }
-    hands->speed = fmin(fmax(hands->speed * pow(speed_a_notch, notches), 1e-3), farthest / 100);
+    hands->speed = fmin(fmax(hands->speed * pow(speed_a_notch, notches), 0.01), farthest / 100);
+    hands->speed_shown_until = app->now + speed_shown_seconds;
+}
+
+static void show_speed(const steering *hands, studio *app) {
+    if (app->now >= hands->speed_shown_until) return;
+    gui_begin_overlay("Speed", (point){app->picture.x + app->picture.width / 2, app->picture.y + 48}, (point){0.5F, 0},
+                      false);
+    gui_text(GUI_PLAIN, formatted("%.*f units a second", hands->speed < 10 ? 2 : 0, hands->speed));
+    gui_end_panel();
+    studio_wake_in(app, hands->speed_shown_until - app->now);
 }
 
 void steering_update(steering *hands, studio *app) {
@@ -162,4 +181,5 @@ void steering_update(steering *hands, studio *app) {
     if (!hands->held && studio_points_at_picture(app)) take_grip(hands, app);
     if (input->now.wheel != 0 && (hands->held || studio_points_at_picture(app))) answer_wheel(hands, app);
     if (hands->flies) fly(hands, app);
+    show_speed(hands, app);
 }

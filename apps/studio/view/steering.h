@@ -10,6 +10,7 @@ typedef enum grip { NO_GRIP, GRIP_TURN, GRIP_PAN } grip;
 typedef struct steering {
     bool flies;
     double speed; ///< Of flying, in world units a second.
+    double speed_shown_until;
     grip held;
     mouse_button button; ///< That holds it.
     double pan_scale;    ///< World units a point, at what was under the pointer when the grip began.

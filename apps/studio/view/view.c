@@ -157,11 +157,11 @@ static void draw_by_rays(studio *app, changes found) {
         const bool is_edit = found.of_scene && app->now - seen->moved_at > stillness_seconds;
         const karst_status status = draft_draw(&seen->quick, &seen->rays, &seen->shown, is_edit);
         seen->is_fresh = tolerate(app, "draw the picture", cause_of(status));
-        if (seen->is_fresh) screen_take_pixels(&seen->glass, &seen->quick.sheet);
+        if (seen->is_fresh) screen_take_pixels(&seen->glass, &seen->quick.sheet, seen->shown.size);
         exposure_restart(&seen->slow, &seen->rays);
         seen->slow.is_done = seen->slow.has_failed = !seen->is_fresh;
     } else if (seen->slow.has_news) {
-        screen_take_pixels(&seen->glass, &seen->slow.sheet);
+        screen_take_pixels(&seen->glass, &seen->slow.sheet, seen->shown.size);
         if (seen->slow.bounced_cost > 0) seen->quick.bounced_cost = seen->slow.bounced_cost;
         seen->slow.has_news = false;
     }
@@ -184,7 +184,7 @@ static void draw_by_map(studio *app, changes found) {
     tolerate(app, "make the map", cause_of(chart_update(plan, app)));
     if (!found.of_layout && !plan->is_stale && !plan->is_partial) return;
     seen->is_fresh = tolerate(app, "draw the map", cause_of(chart_draw(plan, seen->shown.size, app->picture, false)));
-    if (seen->is_fresh) screen_take_pixels(&seen->glass, &plan->sheet);
+    if (seen->is_fresh) screen_take_pixels(&seen->glass, &plan->sheet, seen->shown.size);
     if (plan->is_partial) studio_wake_in(app, 0);
 }
 
