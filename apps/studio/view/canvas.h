@@ -24,8 +24,8 @@ typedef struct canvas {
 /// What it holds stays only if its size does.
 static inline karst_status canvas_resize(canvas *sheet, extent size) {
     const size_t bytes = (size_t)size.width * size.height * 4;
-    if (bytes > sheet->capacity) {
-        uint8_t *larger = calloc(bytes, 1);
+    if (!sheet->pixels || bytes > sheet->capacity) {
+        uint8_t *larger = calloc(bytes + 1, 1);
         if (!larger) return KARST_ERROR_MEMORY;
         free(sheet->pixels);
         sheet->pixels = larger;

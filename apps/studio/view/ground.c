@@ -86,7 +86,8 @@ static karst_status regroup(ground *land, const placements *endless) {
         KARST_DESC(karst_stream_desc, .far_levels = land->far_levels, .workers = land->workers);
     karst_status status = KARST_OK;
     size_t count = 0;
-    for (const placement *placed = endless->items; placed < endless->items + endless->count; placed++) {
+    for (size_t i = 0; i < endless->count; i++) {
+        const placement *placed = &endless->items[i];
         karst_stream *stream = stream_of(fresh, count, placed->grid);
         if (!stream) stream = stream_of(land->outlooks, land->count, placed->grid);
         if (!stream && status == KARST_OK) status = karst_stream_create(placed->grid, desc, &stream);
