@@ -183,7 +183,8 @@ static pixel_set take_followers(const lit_tile *all, pixel_set *others) {
         pixel_set_add(&followers, sample,
                       sample != leader && pixel_set_has(others, leader) &&
                           seen->values[sample] == seen->values[leader] &&
- kst_render_class(blocks_under(all, sample), seen->values[sample]) == KARST_TRANSPARENT && seen->faces[sample] == seen->faces[leader]);
+                          kst_render_class(blocks_under(all, sample), seen->values[sample]) == KARST_TRANSPARENT &&
+                          seen->faces[sample] == seen->faces[leader]);
     }
     *others = pixel_set_without(*others, &followers);
     return followers;
