@@ -33,12 +33,12 @@ typedef struct ray_group {
 
 typedef struct beam {
     const tile *pixels;
-    const trace_target *rough; ///< The target if it is rough, and otherwise NULL.
     uint32_t mirror, main_axis;
-    int4 mirrored;   ///< All ones on each mirrored axis.
-    int4 corner;     ///< The planes of the root's near sides.
-    float gap[3];    ///< Of the tile's first pixel.
-    uint64_t flying; ///< The groups with a ray that has not yet hit.
+    int4 mirrored;             ///< All ones on each mirrored axis.
+    int4 corner;               ///< The planes of the root's near sides.
+    float gap[3];              ///< Of the tile's first pixel.
+    uint64_t flying;           ///< The groups with a ray that has not yet hit.
+    const trace_target *rough; ///< The target if it is rough, and otherwise NULL.
     bool launched, wants_cells;
     uint32_t leaf_count;
     int32_t nodes_left; ///< Below 0 once the walk has been given up.

@@ -22,6 +22,7 @@ typedef struct prism {
 } prism;
 
 typedef struct sheaf_walk {
+    const trace_target *rough; ///< As in a beam.
     uint32_t mirror;
     int4 mirrored;
     float4 speed, next_speed; ///< Along each axis, and along the one after it.
@@ -30,8 +31,7 @@ typedef struct sheaf_walk {
     uint64_t loose; ///< The groups whose prisms are mostly empty, as their rays start on things far apart.
     int32_t nodes_left;
     karst_voxel *values;
-    const trace_target *rough; ///< As in a beam.
-    uint64_t bounded;          ///< The groups that `bounds` encloses.
+    uint64_t bounded; ///< The groups that `bounds` encloses.
     prism bounds;
     prism prisms[GROUPS];
     _Alignas(vfloat) float sides[PRISM_SIDES][GROUPS]; ///< The same, with a group in each lane.

@@ -2,6 +2,8 @@
 #define _XOPEN_SOURCE 700
 #include "desk.h"
 
+#include <karst/world.h>
+
 #include <X11/Xatom.h>
 #include <X11/Xutil.h>
 #include <glob.h>
@@ -145,4 +147,14 @@ void write_text(const char *path, const char *text) {
     assert_non_null(file);
     assert_true(fputs(text, file) >= 0);
     assert_int_equal(fclose(file), 0);
+}
+
+void save_layered_land(const char *path) {
+    karst_generator *generator = NULL;
+    karst_grid *land = NULL;
+    assert_ok(karst_generator_create(KARST_DESC(karst_generator_desc, .name = "layered"), &generator));
+    assert_ok(karst_grid_create_endless(KARST_DESC(karst_world_desc, .generator = generator), &land));
+    assert_ok(karst_grid_save(land, path, NULL));
+    karst_grid_destroy(land);
+    karst_generator_destroy(generator);
 }

@@ -37,6 +37,9 @@ void await_autosave_with(const char *name);
 /// Whether the scene in a file has an entity of this name.
 bool file_has(const char *path, const char *name);
 
+/// Saves a scene of endless, layered ground.
+void save_layered_land(const char *path);
+
 void write_text(const char *path, const char *text);
 
 #endif

@@ -142,13 +142,7 @@ TEST(no_save_or_question_loses_anything) {
 }
 
 TEST(a_world_file_is_saved_in_place) {
-    karst_grid *land = NULL;
-    karst_generator *layers = NULL;
-    assert_ok(karst_generator_create(KARST_DESC(karst_generator_desc, .name = "layered"), &layers));
-    assert_ok(karst_grid_create_endless(KARST_DESC(karst_world_desc, .generator = layers), &land));
-    assert_ok(karst_grid_save(land, "land.karstworld", NULL));
-    karst_generator_destroy(layers);
-    karst_grid_destroy(land);
+    save_layered_land("land.karstworld");
     start_studio("land.karstworld --mode flat --detail 32 --distance 64" SMALL_WINDOW);
     run_lua("world:setBlock({1,300,1},'#102030')");
     await_title("land.karstworld* - Karst");

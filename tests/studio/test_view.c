@@ -4,7 +4,6 @@
 #include "yard.h"
 
 #include <karst/render.h>
-#include <karst/world.h>
 
 #include <X11/Xutil.h>
 #include <math.h>
@@ -207,23 +206,13 @@ TEST(light_refines_at_rest_and_a_screenshot_waits_for_it) {
     quit_studio();
 }
 
-static void save_land(void) {
-    karst_generator *generator = NULL;
-    karst_grid *land = NULL;
-    assert_ok(karst_generator_create(KARST_DESC(karst_generator_desc, .name = "layered"), &generator));
-    assert_ok(karst_grid_create_endless(KARST_DESC(karst_world_desc, .generator = generator), &land));
-    assert_ok(karst_grid_save(land, "land.karst", NULL));
-    karst_grid_destroy(land);
-    karst_generator_destroy(generator);
-}
-
 static bool shows_ground(void) {
     await_rest();
     return pixel_at(in_picture(0.1, 0.7)) != BACKDROP_COLOR;
 }
 
 TEST(endless_ground_comes_and_goes_without_changing_the_document) {
-    save_land();
+    save_layered_land("land.karst");
     start_studio("land.karst --mode flat --detail 64 --distance 256 --eye 1e9,120,0 --target 1e9,0,-60" SMALL_WINDOW);
     assert_true(shows_ground());
     await_title("land.karst - Karst");
