@@ -4,12 +4,16 @@
 
 #include "gui.h"
 
-enum { MOST_NOTICES = 4 };
+enum { MOST_NOTICES = 4, NOTICE_BYTES = 1024 };
 
 typedef struct notice {
-    char text[1024];
+    char text[NOTICE_BYTES];
     gui_tone tone;
     double until;
+
+    char lines[2 * NOTICE_BYTES]; ///< The text, broken to fit `width`.
+    size_t line_count;
+    float width;
 } notice;
 
 typedef struct notices {
