@@ -125,7 +125,10 @@ static void reparent_and_reorder(void) {
     const karst_dvec3 corner = place_in(world, (karst_dvec3){4, 4, 4});
     assert_true(fabs(corner.x - 4) + fabs(corner.y - 10) + fabs(corner.z - 4) < 1e-9);
     drag_row("marker", "crate", 0.5);
-    await_value("Notices/Error", "cycle");
+    await_value("Notices/Error", "\"marker\" cannot go under \"crate\"");
+    const widget notice = await_widget("Notices/"), picture = await_widget("Picture");
+    assert_true(notice.x >= picture.x && notice.x + notice.width <= picture.x + picture.width);
+    take_shot("cycle");
     drag_row("marker", "ground", 0.1);
     assert_tree("marker,.crate,ground");
     drag_row("ground", "crate", 0.1);

@@ -109,8 +109,20 @@ void toggle_entity(studio *app, karst_entity entity) {
     studio_commit(app, karst_entity_set_enabled(scene, entity, enables), enables ? "enable" : "disable");
 }
 
+static bool is_at_or_below(const karst_scene *scene, karst_entity entity, karst_entity top) {
+    while (entity.id && entity.id != top.id) entity = facts_of(scene, entity).parent;
+    return entity.id;
+}
+
 void move_entity(studio *app, karst_entity entity, slot to) {
     karst_scene *scene = document_scene(&app->document);
+    // The library would refuse too, but by ids, which the studio never shows.
+    if (is_at_or_below(scene, to.parent, entity)) {
+        studio_notify(app, GUI_BAD,
+                      formatted("\"%s\" cannot go under \"%s\": that would make a cycle.", caption_of(scene, entity),
+                                caption_of(scene, to.parent)));
+        return;
+    }
     const slot from = slot_after(scene, entity);
     const bool keeps_parent = to.parent.id == from.parent.id;
     if (keeps_parent && to.before.id == from.before.id) return;
