@@ -15,7 +15,7 @@ static const double most_seconds_a_frame = 6 * STEP_SECONDS;
 
 typedef struct play {
     game game;
-    bool is_awaited;  ///< --play has yet to start it.
+    bool is_awaited;  ///< It has been asked for, and has yet to start.
     bool has_scripts; ///< console_end_play is owed.
     bool is_captured;
     bool was_covered; ///< Something else had the keyboard in the last frame, and so the first claim on Escape.
@@ -155,13 +155,21 @@ static bool asks_to_stop(studio *app) {
     return !app->play->was_covered;
 }
 
+/// A field that is being typed in first gets a frame without the keyboard, in which it takes its text.
+static bool is_due(studio *app) {
+    play *self = app->play;
+    if (files_is_loading(app) || (!self->is_awaited && app->action != ACTION_PLAY)) return false;
+    self->is_awaited = !self->is_awaited && gui_wants_keys();
+    gui_ignore_input(self->is_awaited);
+    return !self->is_awaited;
+}
+
 void play_update(studio *app) {
     play *self = app->play;
     karst_status status = KARST_OK;
     if (!app->is_playing) {
         end_scripts(app);
-        if (files_is_loading(app) || (!self->is_awaited && app->action != ACTION_PLAY)) return;
-        self->is_awaited = false;
+        if (!is_due(app)) return;
         status = begin(app);
     } else if (asks_to_stop(app)) {
         play_end(app);
