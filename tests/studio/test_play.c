@@ -166,8 +166,9 @@ static const char SCRIPT[] = "local frames = 0\n"
                              "  frames = frames + 1\n"
                              "  if frames == 3 then Voxel.find('player'):destroy() Voxel.find('crate'):destroy() end\n"
                              "  if frames == 5 then Voxel.find('player'):teleport{100, -20, 0} end\n"
-                             "  if frames == 6 then Voxel.find('land'):fillBox({0, 0, 5}, {4, 0, 9}, '#102030') end\n"
-                             "  if frames == 7 then pcall(Voxel.checkpoint) end\n"
+                             "  if frames ~= 6 then return end\n"
+                             "  Voxel.checkpoint() Voxel.find('land'):destroy() Voxel.undo()\n"
+                             "  Voxel.find('land'):fillBox({0, 0, 5}, {4, 0, 9}, '#102030') Voxel.checkpoint()\n"
                              "end)\n";
 
 static void enter_lua(const char *line) {
