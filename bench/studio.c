@@ -10,7 +10,7 @@ enum { LEFT_BUTTON = 1, RIGHT_BUTTON = 3, MIDDLE_X = 600, MIDDLE_Y = 380 };
 /// The pointer goes this far, a point at a time, which is about once round.
 enum { DRAG_START_X = 230, DRAG_POINTS = 1040, WALK_POINTS = 3000 };
 
-enum { LAND_SEEDS = 3, STROKES = 5 };
+enum { LAND_SEEDS = 3, STROKES = 5, MOST_STROKE_FRAMES = 256, LEAST_STROKE_GAP = 40 };
 
 static const double drag_seconds = 4, walk_seconds = 6, idle_seconds = 3;
 
@@ -97,15 +97,14 @@ void bench_walk(bench *run) {
     measure_walk(run, NULL, "walk builtin:demo");
 }
 
-/// A draft's light differs a little from the converged picture's, which must not pass for the stroke.
-static bool is_other_color(long first, long second) {
-    long most = 0;
-    for (int shift = 0; shift < 24; shift += 8)
-        most = (long)fmax((double)most, fabs((double)((first >> shift & 255) - (second >> shift & 255))));
-    return first >= 0 && second >= 0 && most > 40;
+static double color_gap(long first, long second) {
+    double sum = 0;
+    for (int shift = 0; shift < 24; shift += 8) sum += fabs((double)((first >> shift & 255) - (second >> shift & 255)));
+    return sum;
 }
 
-/// Counts frames from the one that takes the press, which is 1, to the one that shows it under the pointer.
+/// Counts frames from the one that takes the press, which is 1, to the one that shows it under the pointer. A draft's
+/// light differs a little anyway, so that is the first whose colour is nearer the converged one after than before.
 static double frames_to_stroke(sitting *seat, int x, int y, double *seconds) {
     sitting_point(seat, x, y);
     pause_for(0.2);
@@ -113,15 +112,22 @@ static double frames_to_stroke(sitting *seat, int x, int y, double *seconds) {
     const long before = seat->latest.color;
     const double start = clock_seconds();
     sitting_button(seat, LEFT_BUTTON, true);
-    double frames = 0;
+    long colors[MOST_STROKE_FRAMES];
+    double times[MOST_STROKE_FRAMES];
+    size_t count = 0;
     do {
         sitting_next(seat);
-        frames += seat->latest.events == seat->events;
-    } while (frames == 0 || (seat->latest.is_busy && !is_other_color(before, seat->latest.color)));
-    *seconds = clock_seconds() - start;
-    if (!is_other_color(before, seat->latest.color)) fail("a stroke at (%d, %d) never showed", x, y);
+        if (seat->latest.events < seat->events) continue;
+        colors[count] = seat->latest.color;
+        times[count++] = clock_seconds() - start;
+    } while (count == 0 || (seat->latest.is_busy && count < MOST_STROKE_FRAMES));
     sitting_button(seat, LEFT_BUTTON, false);
-    return frames;
+    const long after = seat->latest.color;
+    if (color_gap(before, after) < LEAST_STROKE_GAP) fail("a stroke at (%d, %d) never showed", x, y);
+    size_t frame = 0;
+    while (frame + 1 < count && color_gap(colors[frame], after) >= color_gap(colors[frame], before)) frame++;
+    *seconds = times[frame];
+    return (double)frame + 1;
 }
 
 void bench_stroke(bench *run) {
