@@ -16,7 +16,7 @@ ASAN = $(CHECKED) $(CLANG) -DKARST_SANITIZE=address,undefined -DKARST_BUILD_BENC
 TSAN = $(CHECKED) $(CLANG) -DKARST_SANITIZE=thread -DKARST_BUILD_IO=OFF
 ARM = -DKARST_BUILD_TESTS=ON -DKARST_WERROR=ON -DKARST_BUILD_IO=OFF --toolchain cmake/aarch64-linux.cmake
 
-.PHONY: all demo play test bench test-asan test-tsan test-arm lint format clean help
+.PHONY: all demo play test bench test-asan test-tsan lint format clean help
 .NOTPARALLEL:
 
 all: ## Build the libraries, build/karst and build/examples/*
@@ -56,16 +56,6 @@ test-tsan: ## Run the tests of threads under ThreadSanitizer
 	$(COMPILE) build/tsan --target test-core-threads test-core-threads_scene test-core-threads_mesh test-core-threads_world
 	$(CTEST) build/tsan --tests-regex core/threads
 
-# Emulation is slow, so these are the tests of code that differs on Arm, and of bits that must not.
-ARM_TESTS = block_rays generate grid_hash karst_file mesh physics_pinned physics_pinned_blasts physics_pinned_walks rays read render stream_pinned tiles
-ARM_PATTERN = $(shell echo $(ARM_TESTS) | tr ' ' '|')
-
-test-arm: ## Run the tests of the NEON kernels and of pinned bits under qemu-user
-	@scripts/install-packages build arm
-	$(CONFIGURE) build/arm $(ARM)
-	$(COMPILE) build/arm --target $(ARM_TESTS:%=test-core-%)
-	$(CTEST) build/arm --tests-regex 'core/($(ARM_PATTERN))$$'
-
 lint: ## Check folder order, snippets, headers, scripts, format and clang-tidy's rules
 	@scripts/install-packages build test bench clang arm lint
 	scripts/self-test
@@ -85,8 +75,10 @@ format: ## Format every source file
 	@scripts/install-packages lint
 	scripts/list-sources | xargs clang-format -i
 
+include make/*.mk
+
 clean: ## Remove build/
 	rm -rf build
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
