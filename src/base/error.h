@@ -4,11 +4,18 @@
 
 #include <karst/base.h>
 
+/// Has the compiler check a function's format. To MinGW's GCC, plain `printf` means Microsoft's, which predates C99.
+#if defined(__MINGW32__) && !defined(__clang__)
+#define PRINTF_LIKE(format_at) __attribute__((format(gnu_printf, format_at, (format_at) + 1)))
+#else
+#define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+#endif
+
 /// Sets this thread's message. Control characters become '?', so that it stays one line.
-__attribute__((format(printf, 1, 2), cold)) void kst_error_set(const char *format, ...);
+PRINTF_LIKE(1) __attribute__((cold)) void kst_error_set(const char *format, ...);
 
 /// Puts "context: " in front of this thread's message.
-__attribute__((format(printf, 1, 2), cold)) void kst_error_prefix(const char *format, ...);
+PRINTF_LIKE(1) __attribute__((cold)) void kst_error_prefix(const char *format, ...);
 
 /// How often this thread's message has been set, which tells whether a callback that failed has left one.
 uint32_t kst_error_count(void);

@@ -10,7 +10,13 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
+
+#ifdef _WIN32
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
+#else
 #include <unistd.h>
+#endif
 
 enum { WORKER_STACK_BYTES = 1 << 20 };
 
@@ -87,12 +93,24 @@ static void run_job(void *user, karst_task_fn *task, void *context, uint32_t cou
     atomic_flag_clear(&pool->taken);
 }
 
-static uint32_t usable_cores(void) {
-    long cores = sysconf(_SC_NPROCESSORS_ONLN);
+/// The cores that this process may run on; less than 1 if the system does not say.
+static long allowed_cores(void) {
+#ifdef _WIN32
+    DWORD_PTR allowed, present;
+    if (GetProcessAffinityMask(GetCurrentProcess(), &allowed, &present) && allowed)
+        return __builtin_popcountll(allowed);
+    return (long)GetActiveProcessorCount(ALL_PROCESSOR_GROUPS); // A process that spans groups has no mask.
+#else
 #ifdef __linux__
     cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) cores = CPU_COUNT(&allowed);
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
 #endif
+    return sysconf(_SC_NPROCESSORS_ONLN);
+#endif
+}
+
+static uint32_t usable_cores(void) {
+    const long cores = allowed_cores();
     return cores < 1 ? 1 : (uint32_t)MIN(cores, KARST_POOL_MAX_THREADS);
 }
 

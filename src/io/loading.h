@@ -2,6 +2,8 @@
 #ifndef KARST_IO_LOADING_H
 #define KARST_IO_LOADING_H
 
+#include "base/error.h"
+
 #include <karst/codec.h>
 
 /// A caller's options, checked. It must not move, as `desc.allocator` points into it.
@@ -17,7 +19,7 @@ static inline double voxel_size_of(const karst_load_desc *desc) { return desc->v
 enum { NOTE_BYTES = 2048 };
 
 /// Tells a listener, if there is one. Control characters become '?', so that it stays one line.
-__attribute__((format(printf, 3, 4))) void kst_note(karst_note_fn *note, void *user, const char *format, ...);
+PRINTF_LIKE(3) void kst_note(karst_note_fn *note, void *user, const char *format, ...);
 
 /// For the options of a load or a save.
 #define NOTE(desc, ...) kst_note((desc)->note, (desc)->user, __VA_ARGS__)

@@ -55,7 +55,8 @@ static karst_status write_transform(karst_physics *physics, const body *placed) 
 
 static int compare_depths(const void *a, const void *b) {
     const body *first = ((const body_ref *)a)->at, *second = ((const body_ref *)b)->at;
-    return (first->island > second->island) - (first->island < second->island);
+    if (first->island != second->island) return first->island < second->island ? -1 : 1;
+    return (body_slot(first) > body_slot(second)) - (body_slot(first) < body_slot(second));
 }
 
 /// Those that another carries come last, and in order of depth, which takes the place of their islands.
