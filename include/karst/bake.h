@@ -19,13 +19,14 @@ typedef struct karst_baker_desc {
     uint32_t flags;   ///< Any of KARST_BAKE_*.
     uint32_t samples; ///< Paths for each point, up to KARST_SAMPLES_MAX. Default: 128.
     uint32_t bounces; ///< As in a picture, so the lit surface is the first. Default: 4.
-    uint32_t seed;
+    uint32_t seed;    ///< Another gives other noise.
     karst_kernel kernel;
     const karst_environment *environment; ///< Copied. Default: the default one.
     const karst_tasks *tasks;             ///< Copied.
     const karst_allocator *allocator;
 } karst_baker_desc;
 
+/// A place to be lit, and the way that it faces.
 typedef struct karst_bake_point {
     karst_dvec3 position; ///< On a surface, or in the open.
     karst_vec3 normal;    ///< Of any length but 0.
@@ -55,6 +56,7 @@ KARST_API void karst_baker_destroy(karst_baker *baker);
 /// cache's. Only an id that is new to it takes memory.
 KARST_API karst_status karst_baker_follow(karst_baker *baker, const karst_mesh_event *event);
 
+/// The options of karst_baker_update.
 typedef struct karst_baker_update_desc {
     uint32_t struct_size;
     /// The budget: it stops after this many paths, rounded up to a task's 2,048 or to one point's. Default: no limit.
@@ -69,21 +71,23 @@ typedef struct karst_baker_update_desc {
 KARST_API karst_status karst_baker_update(karst_baker *baker, const karst_grid *grid,
                                           const karst_baker_update_desc *desc);
 
+/// New light for one mesh. The baker owns it.
 typedef struct karst_light_event {
     uint64_t id, revision; ///< Of the mesh.
     /// For each of its vertices. It lasts until the id's next mesh event is followed, and updates may rewrite it.
     const float *light;
-    uint32_t vertex_count;
-    uint32_t samples; ///< Under a budget, a new mesh first gets a draft with a sixteenth of them.
+    uint32_t vertex_count; ///< The mesh's.
+    uint32_t samples;      ///< Under a budget, a new mesh first gets a draft with a sixteenth of them.
 } karst_light_event;
 
 /// Takes the next mesh that has new light, and tells whether there was one.
 KARST_API bool karst_baker_poll(karst_baker *baker, karst_light_event *event);
 
+/// What karst_baker_measure gives.
 typedef struct karst_baker_stats {
     uint32_t struct_size;
     uint32_t reserved;
-    uint64_t meshes;
+    uint64_t meshes;      ///< That it follows.
     uint64_t waiting;     ///< Those of them whose light is missing, a draft or out of date.
     uint64_t paths, rays; ///< Traced so far.
 } karst_baker_stats;

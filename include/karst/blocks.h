@@ -10,6 +10,7 @@
 /// 0 is air. With a top byte of 0 the rest is a block id; otherwise the top byte is a material and the rest is sRGB.
 typedef uint32_t karst_voxel;
 
+/// An empty cell.
 #define KARST_AIR 0U
 /// The material of an ordinary colour. It cannot be changed.
 #define KARST_MATTE 255U
@@ -37,7 +38,9 @@ typedef struct karst_material {
     float weight;       ///< Its mass relative to ordinary matter, such as water; 1/1024 to 1024. Default: 1.
 } karst_material;
 
+/// The greatest width or height of a texture, in pixels.
 #define KARST_TEXTURE_MAX_SIDE 4096
+/// The most pixels in all the frames of one texture.
 #define KARST_TEXTURE_MAX_PIXELS 0x1000000U
 
 /// A picture for blocks' faces. It is drawn with no filtering, once across each voxel: upright on the sides, and with
@@ -54,7 +57,7 @@ typedef struct karst_texture {
 
 /// A part of a block's shape, in sixteenths of its cell: each `min` is below its `max`, which is up to 16.
 typedef struct karst_block_box {
-    uint8_t min[3], max[3];
+    uint8_t min[3], max[3]; ///< Its corners, as x, y and z.
 } karst_block_box;
 
 /// One of several ways that a block may look. Each cell takes one by its position and the set's seed.
@@ -76,18 +79,18 @@ enum {
 typedef int32_t karst_hiding;
 enum {
     KARST_HIDES_DEFAULT = 0, ///< All if it is opaque, none if cutout, and its like if transparent.
-    KARST_HIDES_ALL = 1,
-    KARST_HIDES_LIKE = 2, ///< Only those of the same block.
-    KARST_HIDES_NONE = 3,
+    KARST_HIDES_ALL = 1,     ///< Those of any voxel.
+    KARST_HIDES_LIKE = 2,    ///< Only those of the same block.
+    KARST_HIDES_NONE = 3,    ///< No neighbour's.
 };
 
 /// With no flags a block collides, supports what rests on it, and can be walked on.
 enum {
-    KARST_BLOCK_NO_COLLISION = 1 << 0,
-    KARST_BLOCK_NO_SUPPORT = 1 << 1,
-    KARST_BLOCK_NO_WALKING = 1 << 2,
-    KARST_BLOCK_LIQUID = 1 << 3,
-    KARST_BLOCK_SMOOTH = 1 << 4, ///< The hybrid mesher rounds it off.
+    KARST_BLOCK_NO_COLLISION = 1 << 0, ///< Bodies and characters pass through it.
+    KARST_BLOCK_NO_SUPPORT = 1 << 1,   ///< It is no column's surface, and after a cut holds up only its kind.
+    KARST_BLOCK_NO_WALKING = 1 << 2,   ///< No path leads over it.
+    KARST_BLOCK_LIQUID = 1 << 3,       ///< Characters swim in it, and bodies float.
+    KARST_BLOCK_SMOOTH = 1 << 4,       ///< The hybrid mesher rounds it off.
 };
 
 /// The most tags, boxes and variants that one block may have, each.
@@ -99,22 +102,24 @@ typedef struct karst_block {
     /// Its colour and material, as from KARST_RGB or KARST_VOXEL. The colour multiplies the textures. Default: matte
     /// white if it has any, and otherwise grey.
     karst_voxel look;
-    const char *name;     ///< Not empty, and unique in its set.
-    uint32_t textures[6]; ///< Their ids, or 0 for none, on the faces -X, +X, -Y, +Y, -Z and +Z.
-    karst_render_class render_class;
-    karst_hiding hides;
-    uint32_t flags;
-    float glow; ///< It shines with this many times its own colour, from 0 to 1000.
+    const char *name;                ///< Not empty, and unique in its set.
+    uint32_t textures[6];            ///< Their ids, or 0 for none, on the faces -X, +X, -Y, +Y, -Z and +Z.
+    karst_render_class render_class; ///< Default: opaque.
+    karst_hiding hides;              ///< Which of its neighbours' faces are left out.
+    uint32_t flags;                  ///< KARST_BLOCK_NO_COLLISION and the rest.
+    float glow;                      ///< It shines with this many times its own colour, from 0 to 1000.
     /// Another block, whose colours and textures this one shows while the voxel above has a full underside.
     karst_voxel covered;
-    uint32_t tag_count, box_count, variant_count;
-    const char *const *tags;             ///< Words for the host's own use, like names.
-    const karst_block_box *boxes;        ///< Its shape; they may overlap. Default: the whole cell.
-    const karst_block_variant *variants; ///< If there are any, every cell shows one of them.
+    uint32_t tag_count, box_count, variant_count; ///< The lengths of the three arrays below.
+    const char *const *tags;                      ///< Words for the host's own use, like names.
+    const karst_block_box *boxes;                 ///< Its shape; they may overlap. Default: the whole cell.
+    const karst_block_variant *variants;          ///< If there are any, every cell shows one of them.
 } karst_block;
 
+/// A block set: the blocks, textures and materials of any number of grids.
 typedef struct karst_blocks karst_blocks;
 
+/// The options of karst_blocks_create.
 typedef struct karst_blocks_desc {
     uint32_t struct_size;
     uint32_t reserved;
@@ -203,6 +208,7 @@ KARST_API bool karst_blocks_has_tag(const karst_blocks *blocks, karst_voxel valu
 /// Sets the number from which cells choose their variants. It starts as 0.
 KARST_API karst_status karst_blocks_set_seed(karst_blocks *blocks, uint32_t seed);
 
+/// The number from which cells choose their variants.
 KARST_API uint32_t karst_blocks_seed(const karst_blocks *blocks);
 
 /// The colour and material of any value from afar: a block's look times the mean of its top texture, or the value

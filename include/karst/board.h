@@ -10,7 +10,7 @@
 
 /// The edge between two tiles. Either may name it.
 typedef struct karst_wall {
-    karst_tile tile;
+    karst_tile tile;    ///< On one side of it.
     karst_heading side; ///< North, east, south or west.
 } karst_wall;
 
@@ -31,9 +31,9 @@ KARST_API karst_status karst_tilemap_walls(const karst_scene *scene, karst_entit
 /// tile and those at the offsets from there. Its rotation does not turn them.
 typedef struct karst_occupant {
     uint32_t struct_size;
-    uint32_t offset_count;
-    karst_entity map;
-    const karst_tile *offsets;
+    uint32_t offset_count;     ///< The length of `offsets`.
+    karst_entity map;          ///< The tilemap that it is on.
+    const karst_tile *offsets; ///< From the anchor, up to KARST_FOOTPRINT_REACH on each axis.
 } karst_occupant;
 
 /// NULL removes the component.
@@ -50,7 +50,7 @@ KARST_API karst_status karst_entity_occupant(const karst_scene *scene, karst_ent
 typedef struct karst_tile_ground {
     uint32_t struct_size;
     uint32_t reserved;
-    karst_grid_id grid;
+    karst_grid_id grid;       ///< One of the scene's.
     float max_step, max_drop; ///< As in karst_navigator_desc.
 } karst_tile_ground;
 
@@ -60,14 +60,15 @@ KARST_API karst_status karst_tilemap_set_ground(karst_scene *scene, karst_entity
 /// Fills in `ground`, whose `struct_size` the caller sets. A map that has none gives no grid.
 KARST_API karst_status karst_tilemap_ground(const karst_scene *scene, karst_entity map, karst_tile_ground *ground);
 
+/// The ways in which a placement can be wrong.
 typedef int32_t karst_fault_kind;
 enum {
-    KARST_FAULT_NONE = 0,
-    KARST_FAULT_OUT_OF_BOUNDS = 1,
+    KARST_FAULT_NONE = 0,          ///< It is valid.
+    KARST_FAULT_OUT_OF_BOUNDS = 1, ///< The footprint leaves the map.
     /// The ground there cannot be walked on. On the map's own tiles, the highest that collides decides, or else the
     /// one on layer 0: it blocks if it has KARST_BLOCK_NO_WALKING.
     KARST_FAULT_BLOCKED = 2,
-    KARST_FAULT_OCCUPIED = 3,
+    KARST_FAULT_OCCUPIED = 3,   ///< Another occupant covers the tile.
     KARST_FAULT_DIVIDED = 4,    ///< A wall, or a step that is too high, runs through the footprint.
     KARST_FAULT_NO_MAP = 5,     ///< The occupant names an entity that is gone, or is no tilemap.
     KARST_FAULT_STRAY_WALL = 6, ///< The map has a wall outside its bounds, as after they have shrunk.
@@ -75,19 +76,22 @@ enum {
 
 /// What is wrong with a placement.
 typedef struct karst_fault {
-    karst_entity entity;
-    karst_entity other; ///< For KARST_FAULT_OCCUPIED: who is there. For KARST_FAULT_NO_MAP: what is named.
-    karst_tile tile;    ///< The first of the footprint, row by row, that has this fault.
-    karst_fault_kind kind;
+    karst_entity entity;   ///< Whose fault it is.
+    karst_entity other;    ///< For KARST_FAULT_OCCUPIED: who is there. For KARST_FAULT_NO_MAP: what is named.
+    karst_tile tile;       ///< The first of the footprint, row by row, that has this fault.
+    karst_fault_kind kind; ///< Which fault.
     uint32_t reserved;
 } karst_fault;
 
+/// A snapshot of one tilemap, for checking placements and finding paths.
 typedef struct karst_board karst_board;
 
-/// The most tiles on a board, and along one side of it.
+/// The most tiles on a board.
 #define KARST_BOARD_MAX_TILES 0x4000000U
+/// The most along one side of it.
 #define KARST_BOARD_MAX_SIDE 65536
 
+/// The options of karst_board_create.
 typedef struct karst_board_desc {
     uint32_t struct_size;
     uint32_t flags; ///< KARST_ROUTE_FOUR_WAY, or 0.
@@ -118,8 +122,8 @@ KARST_API karst_status karst_board_anchor(const karst_board *board, karst_entity
 /// Who is to be placed or moved: an occupant, which is never in its own way, or else a footprint. NULL is one tile.
 typedef struct karst_mover {
     uint32_t struct_size;
-    uint32_t offset_count;
-    karst_entity occupant;
+    uint32_t offset_count;     ///< The length of `offsets`.
+    karst_entity occupant;     ///< One of the snapshot's, or none.
     const karst_tile *offsets; ///< As in karst_occupant. Beside an occupant, they take the place of its own.
 } karst_mover;
 
@@ -132,9 +136,10 @@ KARST_API karst_status karst_board_check(const karst_board *board, const karst_m
 KARST_API karst_status karst_board_path(karst_board *board, const karst_mover *mover, karst_tile from, karst_tile to,
                                         karst_tile *path, size_t capacity, karst_route *route);
 
+/// What karst_board_measure gives.
 typedef struct karst_board_stats {
     uint32_t struct_size;
-    uint32_t occupants;
+    uint32_t occupants;  ///< In the snapshot.
     uint64_t tiles_read; ///< So far, from the map's tiles or its ground.
 } karst_board_stats;
 

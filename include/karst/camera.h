@@ -4,23 +4,25 @@
 
 #include "base.h"
 
+/// How a camera's rays spread.
 typedef int32_t karst_projection;
 enum {
-    KARST_PERSPECTIVE = 0,
+    KARST_PERSPECTIVE = 0,  ///< Rays that fan out from the eye.
     KARST_ORTHOGRAPHIC = 1, ///< Parallel rays that start on the plane through the eye.
 };
 
 /// Pictures have at most this many pixels a side.
 #define KARST_PICTURE_MAX_SIDE 32768
 
+/// A point of view. The picture's size gives its aspect.
 typedef struct karst_camera {
     uint32_t struct_size;
-    karst_projection projection;
-    karst_dvec3 eye;
-    karst_dvec3 target;
-    karst_dvec3 up;     ///< Default: +Y, or -Z for a camera that looks straight down (+Z straight up).
-    double fov_degrees; ///< Vertical, above 0 and below 180. Default: 60.
-    double view_height; ///< Orthographic only. Default: what `fov_degrees` spans at the target.
+    karst_projection projection; ///< Default: perspective.
+    karst_dvec3 eye;             ///< Where it is.
+    karst_dvec3 target;          ///< A point that shows in the middle of the picture.
+    karst_dvec3 up;              ///< Default: +Y, or -Z for a camera that looks straight down (+Z straight up).
+    double fov_degrees;          ///< Vertical, above 0 and below 180. Default: 60.
+    double view_height;          ///< Orthographic only. Default: what `fov_degrees` spans at the target.
 } karst_camera;
 
 /// The ray, of unit length, through the point (x, y) of a picture. (0, 0) is the top left corner, so the centre of

@@ -7,9 +7,10 @@
 #include "physics.h"
 #include "water.h"
 
+/// How a character gets about.
 typedef int32_t karst_character_mode;
 enum {
-    KARST_CHARACTER_WALK = 0,
+    KARST_CHARACTER_WALK = 0,   ///< It walks, jumps, falls and swims.
     KARST_CHARACTER_FLY = 1,    ///< It collides, but gravity and water leave it alone.
     KARST_CHARACTER_NOCLIP = 2, ///< It flies through everything.
 };
@@ -22,20 +23,20 @@ enum {
 
 /// What the latest step found. A hit or a jump may have come at any time in it.
 enum {
-    KARST_ON_GROUND = 1 << 0,
-    KARST_HIT_HEAD = 1 << 1,
-    KARST_HIT_WALL = 1 << 2,
-    KARST_JUMPED = 1 << 3, ///< From the ground, or out of water.
-    KARST_SWIMMING = 1 << 4,
-    KARST_EYES_UNDER_WATER = 1 << 5,
-    KARST_BURIED = 1 << 6, ///< It is deep inside solid, and still rising out of it.
+    KARST_ON_GROUND = 1 << 0,        ///< It stands on something.
+    KARST_HIT_HEAD = 1 << 1,         ///< A ceiling stopped it.
+    KARST_HIT_WALL = 1 << 2,         ///< A wall stopped it.
+    KARST_JUMPED = 1 << 3,           ///< From the ground, or out of water.
+    KARST_SWIMMING = 1 << 4,         ///< See `swim_from` and `swim_until`.
+    KARST_EYES_UNDER_WATER = 1 << 5, ///< For the host's camera and sound.
+    KARST_BURIED = 1 << 6,           ///< It is deep inside solid, and still rising out of it.
 };
 
 /// All of a character, as plain data: a copy is a snapshot. Any field may be changed between steps. Zero is a real
 /// setting here, so start from karst_character_init. Speeds are a second, and accelerations a second squared.
 typedef struct karst_character {
     uint32_t struct_size;
-    karst_character_mode mode;
+    karst_character_mode mode; ///< Default: walking.
 
     double radius;              ///< Half its width along X and along Z. Default: 0.4.
     double height;              ///< Default: 1.8.
@@ -62,7 +63,7 @@ typedef struct karst_character {
 
     /// Where it wants to go, in the world, as a share of its speed. A length over 1 counts as 1, and Y only in flight.
     karst_dvec3 wish;
-    uint32_t buttons;
+    uint32_t buttons; ///< Any of KARST_BUTTON_*.
 
     uint32_t state;       ///< KARST_ON_GROUND and the rest.
     karst_dvec3 position; ///< The middle of its feet, in the world.
@@ -73,16 +74,16 @@ typedef struct karst_character {
     double submersion;    ///< The share of its height that is under water.
 
     // What one step leaves for the next.
-    karst_dvec3 ride_origin;
-    karst_quat ride_rotation;
-    double ride_scale;       ///< 0 if it rides nothing.
-    karst_dvec3 seen_origin; ///< Of a lone grid, like the next two.
-    karst_quat seen_rotation;
-    double seen_scale;
-    double buffer_left, coyote_left;
-    uint32_t old_buttons;
-    uint32_t press_spent; ///< 1 once the press that is held has jumped.
-    uint32_t has_looked;  ///< 1 if it knows where the things around it were.
+    karst_dvec3 ride_origin;         ///< Where its ride was.
+    karst_quat ride_rotation;        ///< How that was turned.
+    double ride_scale;               ///< 0 if it rides nothing.
+    karst_dvec3 seen_origin;         ///< Where a lone grid was.
+    karst_quat seen_rotation;        ///< How that was turned.
+    double seen_scale;               ///< And its scale.
+    double buffer_left, coyote_left; ///< What remains of `jump_buffer` and `coyote_time`.
+    uint32_t old_buttons;            ///< Those that were held.
+    uint32_t press_spent;            ///< 1 once the press that is held has jumped.
+    uint32_t has_looked;             ///< 1 if it knows where the things around it were.
     uint32_t reserved;
 } karst_character;
 
@@ -98,18 +99,19 @@ KARST_API karst_dvec3 karst_character_eye(const karst_character *character);
 /// A voxel that would block a character.
 typedef struct karst_passage {
     karst_entity character, entity; ///< None on a lone grid.
-    karst_ivec3 cell;
-    karst_voxel value; ///< Air for a box or a ball collider, which is asked about as a whole.
+    karst_ivec3 cell;               ///< In that entity's grid.
+    karst_voxel value;              ///< Air for a box or a ball collider, which is asked about as a whole.
 } karst_passage;
 
 /// True lets the character through. It runs on the thread that steps, and must change nothing that the step reads.
 typedef bool karst_passable_fn(void *user, const karst_passage *passage);
 
+/// The options of karst_character_step.
 typedef struct karst_character_step_desc {
     uint32_t struct_size;
     uint32_t reserved;
     const karst_placement *placement; ///< If it changes from step to step, the grid carries and shoves the character.
-    karst_passable_fn *passable;
+    karst_passable_fn *passable;      ///< Default: all that collides blocks it.
     void *user;
 } karst_character_step_desc;
 

@@ -23,6 +23,7 @@ enum {
 /// Hears, on the calling thread, one line about something that a load or a save leaves out, guesses or changes.
 typedef void karst_note_fn(void *user, const char *text);
 
+/// The options of the calls that load and decode.
 typedef struct karst_load_desc {
     uint32_t struct_size;
     uint32_t frame;     ///< Which frame of an animated .vox. Past the last key, the last key holds.

@@ -7,8 +7,10 @@
 
 #include "physics.h"
 
+/// The boxes that were last published. It owns all that its calls give.
 typedef struct karst_collision karst_collision;
 
+/// The options of karst_collision_create.
 typedef struct karst_collision_desc {
     uint32_t struct_size;
     uint32_t section_side;    ///< 16, 32 or 64. Default: 32.
@@ -25,17 +27,18 @@ KARST_API void karst_collision_destroy(karst_collision *collision);
 /// Whether a value that would collide is to do so. It runs on the tasks' threads.
 typedef bool karst_collides_fn(void *user, const karst_blocks *blocks, karst_voxel value);
 
+/// The options of an update.
 typedef struct karst_collision_update_desc {
     uint32_t struct_size;
     uint32_t reserved;
     /// Only the sections that these touch are published, but all of a dynamic body's if they touch any. NULL is
     /// everywhere, which an endless grid refuses.
     const karst_dbox *regions;
-    size_t region_count;
-    karst_filter_fn *filter; ///< Chooses entities.
-    karst_collides_fn *collides;
-    void *user;      ///< For both.
-    uint64_t policy; ///< Pass another number whenever `collides` has other answers than at the last update.
+    size_t region_count;         ///< The length of `regions`.
+    karst_filter_fn *filter;     ///< Chooses entities.
+    karst_collides_fn *collides; ///< Chooses values.
+    void *user;                  ///< For both.
+    uint64_t policy;             ///< Pass another number whenever `collides` has other answers than at the last update.
 
     // Passing one of these is KARST_ERROR_LIMIT. A grid counts once for each entity that shows it, but in rebuilds.
     uint32_t max_grids;    ///< Default: 2^20.
@@ -60,13 +63,13 @@ typedef struct karst_collision_box {
 
 /// A grid as one entity places it.
 typedef struct karst_collision_grid {
-    karst_entity entity;
-    karst_dvec3 position; ///< Where cell (0, 0, 0) starts, in the world.
-    karst_quat rotation;
-    double voxel_size; ///< In the world, so with the entity's scale.
-    float margin, friction, restitution;
-    karst_body_kind kind;
-    uint32_t first_section, section_count;
+    karst_entity entity;                   ///< None for a grid alone.
+    karst_dvec3 position;                  ///< Where cell (0, 0, 0) starts, in the world.
+    karst_quat rotation;                   ///< In the world.
+    double voxel_size;                     ///< In the world, so with the entity's scale.
+    float margin, friction, restitution;   ///< Its collider's.
+    karst_body_kind kind;                  ///< Its body's.
+    uint32_t first_section, section_count; ///< Its run in karst_collision_sections.
 } karst_collision_grid;
 
 /// A cube of a placed grid in which something collides.
@@ -74,12 +77,12 @@ typedef struct karst_collision_section {
     uint64_t id; ///< The same from its adding to its removal, and never any other's.
     /// Names the boxes, and never any others. Entities that show one grid share revisions, so a host can share shapes.
     uint64_t revision;
-    karst_entity entity;
+    karst_entity entity;              ///< That shows the grid.
     karst_dvec3 position;             ///< Of its corner, in the world.
     karst_ivec3 corner;               ///< Its lowest cell.
     uint32_t grid;                    ///< Its index in karst_collision_grids.
     const karst_collision_box *boxes; ///< They stay in place for as long as a published section has this revision.
-    size_t box_count;
+    size_t box_count;                 ///< The length of `boxes`.
 } karst_collision_section;
 
 /// The grids that reach into the regions, in order of their entities' indices.
@@ -88,23 +91,26 @@ KARST_API const karst_collision_grid *karst_collision_grids(const karst_collisio
 /// Grid by grid.
 KARST_API const karst_collision_section *karst_collision_sections(const karst_collision *collision, size_t *count);
 
+/// What an update did to a section.
 typedef int32_t karst_collision_change;
 enum {
-    KARST_COLLISION_ADDED = 1,
+    KARST_COLLISION_ADDED = 1,    ///< It has a new id.
     KARST_COLLISION_REPLACED = 2, ///< It has another revision, and may have moved too.
     KARST_COLLISION_MOVED = 3,    ///< The boxes are the same; its grid's pose, voxel size, collider or kind is not.
     KARST_COLLISION_REMOVED = 4,  ///< The section is as it last was, but has no boxes and its `grid` is UINT32_MAX.
 };
 
+/// One section that an update changed.
 typedef struct karst_collision_event {
-    karst_collision_section section;
-    karst_collision_change change;
+    karst_collision_section section; ///< As it is now.
+    karst_collision_change change;   ///< What happened to it.
     uint32_t reserved;
 } karst_collision_event;
 
 /// What the latest update changed: at most one event for each section, and the removals first.
 KARST_API const karst_collision_event *karst_collision_events(const karst_collision *collision, size_t *count);
 
+/// What karst_collision_measure gives.
 typedef struct karst_collision_stats {
     uint32_t struct_size;
     uint32_t reserved;

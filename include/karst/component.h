@@ -16,26 +16,28 @@ typedef struct karst_component {
 
 /// The data of KARST_PLACED_GRID.
 typedef struct karst_placed_grid {
-    karst_grid_id grid;
-    double voxel_size;
+    karst_grid_id grid; ///< The one that the entity shows.
+    double voxel_size;  ///< A voxel's side, before the entity's scale.
 } karst_placed_grid;
 
 /// Chooses how an entity's grid is meshed on export, and by any host that asks: any mesher but KARST_MESHER_CUSTOM. It
 /// is the built-in component "karst.mesher", which the default, greedy, removes.
 KARST_API karst_status karst_entity_set_mesher(karst_scene *scene, karst_entity entity, karst_mesher mesher);
 
+/// Gives that choice: greedy unless another was set.
 KARST_API karst_status karst_entity_mesher(const karst_scene *scene, karst_entity entity, karst_mesher *mesher);
 
+/// The type of a field, or of each element if it is an array.
 typedef int32_t karst_field_type;
 enum {
-    KARST_FIELD_BOOL = 1, ///< One byte, 0 or 1.
-    KARST_FIELD_U8 = 2,
-    KARST_FIELD_I32 = 3,
-    KARST_FIELD_U32 = 4,
-    KARST_FIELD_I64 = 5,
-    KARST_FIELD_U64 = 6,
-    KARST_FIELD_F32 = 7,
-    KARST_FIELD_F64 = 8,
+    KARST_FIELD_BOOL = 1,   ///< One byte, 0 or 1.
+    KARST_FIELD_U8 = 2,     ///< A uint8_t.
+    KARST_FIELD_I32 = 3,    ///< An int32_t.
+    KARST_FIELD_U32 = 4,    ///< A uint32_t.
+    KARST_FIELD_I64 = 5,    ///< An int64_t.
+    KARST_FIELD_U64 = 6,    ///< A uint64_t.
+    KARST_FIELD_F32 = 7,    ///< A float.
+    KARST_FIELD_F64 = 8,    ///< A double.
     KARST_FIELD_ENTITY = 9, ///< A karst_entity, which may be none or stale.
     KARST_FIELD_GRID = 10,  ///< A karst_grid_id, likewise.
     KARST_FIELD_TEXT = 11,  ///< A char array of `count` bytes. The text ends at its first zero, if it has one.
@@ -44,10 +46,10 @@ enum {
 /// One member of a component's struct. Only described members are saved, hashed and replicated; the others are the
 /// host's own, and start as zeros in a scene that was loaded.
 typedef struct karst_field {
-    const char *name; ///< Not empty, and unique in its type.
-    karst_field_type type;
-    uint32_t offset;
-    uint32_t count; ///< For an array. Default: 1.
+    const char *name;      ///< Not empty, and unique in its type.
+    karst_field_type type; ///< One of KARST_FIELD_*.
+    uint32_t offset;       ///< In bytes, as offsetof gives it.
+    uint32_t count;        ///< For an array. Default: 1.
     uint32_t reserved;
 } karst_field;
 
@@ -60,8 +62,9 @@ enum {
     KARST_HINT_BLOCK = 1 << 4,    ///< A block's name, a colour as #rrggbb, or nothing.
 };
 
-/// The most bytes in one component, and the most types in one scene.
+/// The most bytes in one component.
 #define KARST_COMPONENT_MAX_SIZE 16384
+/// The most types in one scene.
 #define KARST_COMPONENT_MAX_TYPES 4096
 /// The most bytes in the items of one list.
 #define KARST_LIST_MAX_BYTES 0x40000000
@@ -72,13 +75,14 @@ enum {
     KARST_COMPONENT_LIST = 1 << 0,
 };
 
+/// Describes a type of component.
 typedef struct karst_component_desc {
     uint32_t struct_size;
-    uint32_t size; ///< Of the host's struct, which may need an alignment of up to 8. 0 makes a tag.
-    const char *name;
+    uint32_t size;             ///< Of the host's struct, which may need an alignment of up to 8. 0 makes a tag.
+    const char *name;          ///< By which files and other scenes know it.
     const karst_field *fields; ///< They must not overlap.
-    size_t field_count;
-    uint32_t flags; ///< KARST_COMPONENT_LIST, or 0.
+    size_t field_count;        ///< The length of `fields`.
+    uint32_t flags;            ///< KARST_COMPONENT_LIST, or 0.
     uint32_t reserved;
 } karst_component_desc;
 

@@ -10,6 +10,7 @@
 /// The most anchor boxes that an entity may have.
 #define KARST_ANCHORS_MAX 4096
 
+/// How a scene searches for loose parts.
 typedef struct karst_destruction_settings {
     uint32_t struct_size;
     /// The work of searching that one step may do. A unit is about one cube of 16 voxels a side. Default: 2,048.
@@ -57,30 +58,30 @@ KARST_API karst_status karst_physics_detach(karst_physics *physics, uint64_t bud
 /// A loose part that has become a root entity, with a dynamic body and a grid of its own. Its voxels have the cells
 /// that they had in the source.
 typedef struct karst_piece {
-    karst_entity entity, source;
-    uint64_t voxels;
+    karst_entity entity, source; ///< The new one, and the one that it broke off.
+    uint64_t voxels;             ///< How many it has.
 } karst_piece;
 
 /// A voxel of a loose part that was too small for a body. It is no longer in the scene.
 typedef struct karst_debris {
-    karst_entity source;
+    karst_entity source;  ///< The entity that it broke off.
     karst_dvec3 position; ///< Of its centre, in the world.
-    karst_dvec3 velocity;
-    double size; ///< Its side, in the world.
-    karst_ivec3 cell;
-    karst_voxel value;
+    karst_dvec3 velocity; ///< In the world.
+    double size;          ///< Its side, in the world.
+    karst_ivec3 cell;     ///< Where it was in the source's grid.
+    karst_voxel value;    ///< What it was there.
 } karst_debris;
 
 /// What came loose. The caller sets `struct_size`.
 typedef struct karst_wreckage {
     uint32_t struct_size;
     uint32_t reserved;
-    const karst_piece *pieces;
-    size_t piece_count;
-    const karst_debris *debris;
-    size_t debris_count;
-    uint64_t detached; ///< The voxels of both together.
-    uint64_t work;     ///< The budget that was spent. The last move of a search may go a little over.
+    const karst_piece *pieces;  ///< The parts that became bodies.
+    size_t piece_count;         ///< The length of `pieces`.
+    const karst_debris *debris; ///< The voxels of those that did not.
+    size_t debris_count;        ///< The length of `debris`.
+    uint64_t detached;          ///< The voxels of both together.
+    uint64_t work;              ///< The budget that was spent. The last move of a search may go a little over.
 } karst_wreckage;
 
 /// Fills in `result` for the latest step or karst_physics_detach. Its arrays last until the next, and their order

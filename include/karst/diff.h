@@ -1,4 +1,5 @@
 // Hashes of a grid's voxels, and differences between grids as bytes. history.h has the same for whole scenes.
+// See grid.h and edit.h for threads.
 //
 // With these a host replicates a grid over a transport of its own:
 //

@@ -40,11 +40,12 @@ typedef struct karst_edit_report {
     uint32_t reserved;
 } karst_edit_report;
 
+/// The options of any edit.
 typedef struct karst_edit_desc {
     uint32_t struct_size;
-    karst_edit_mode mode;
-    karst_voxel match; ///< For KARST_EDIT_REPLACE.
-    uint32_t flags;
+    karst_edit_mode mode; ///< Default: KARST_EDIT_SET.
+    karst_voxel match;    ///< For KARST_EDIT_REPLACE.
+    uint32_t flags;       ///< KARST_EDIT_CLIP and KARST_EDIT_SKIP_AIR.
     /// Colours inserted voxels: it gets each cell that the mode lets a solid value into, and that value. Returning
     /// air leaves the cell as it was.
     karst_color_fn *color;
@@ -87,13 +88,13 @@ KARST_API karst_status karst_grid_write(karst_grid *grid, karst_box box, const k
 /// round the origin, so that cell i becomes -1 - i.
 typedef int32_t karst_orientation;
 enum {
-    KARST_UPRIGHT = 0,
-    KARST_MIRROR_X = 1,
-    KARST_MIRROR_Y = 2,
-    KARST_MIRROR_Z = 4,
-    KARST_TURN_Y_90 = 44, ///< Anticlockwise seen from above: +Z turns to +X.
-    KARST_TURN_Y_180 = 5,
-    KARST_TURN_Y_270 = 41,
+    KARST_UPRIGHT = 0,     ///< As it is.
+    KARST_MIRROR_X = 1,    ///< x becomes -1 - x.
+    KARST_MIRROR_Y = 2,    ///< y becomes -1 - y.
+    KARST_MIRROR_Z = 4,    ///< z becomes -1 - z.
+    KARST_TURN_Y_90 = 44,  ///< Anticlockwise seen from above: +Z turns to +X.
+    KARST_TURN_Y_180 = 5,  ///< +Z turns to -Z.
+    KARST_TURN_Y_270 = 41, ///< +Z turns to -X.
 };
 
 enum {
@@ -101,12 +102,13 @@ enum {
     KARST_PASTE_AIR = 1 << 0,
 };
 
+/// What karst_grid_paste takes, and where it puts it.
 typedef struct karst_paste_desc {
     uint32_t struct_size;
-    karst_orientation orientation;
-    karst_ivec3 offset; ///< Added after the orientation.
-    uint32_t flags;
-    const karst_box *box; ///< The part of the source to take, in its coordinates. Default: its bounds.
+    karst_orientation orientation; ///< Default: upright.
+    karst_ivec3 offset;            ///< Added after the orientation.
+    uint32_t flags;                ///< KARST_PASTE_AIR, or 0.
+    const karst_box *box;          ///< The part of the source to take, in its coordinates. Default: its bounds.
 } karst_paste_desc;
 
 /// Pastes `source`, which may be the grid itself. If the block sets differ, pasted materials are matched by their

@@ -7,11 +7,12 @@
 
 #include "trace.h"
 
+/// A built-in generator or a host's, with its settings.
 typedef struct karst_generator karst_generator;
 
 /// As in `sea_level` and `12`, or `desert.surface` and `red_sand`. docs/generators.md lists them.
 typedef struct karst_setting {
-    const char *key, *value;
+    const char *key, *value; ///< Both are text.
 } karst_setting;
 
 /// Fills `values`, which start as air, with the cells of a box of up to 64 a side, in the order of karst_grid_read. A
@@ -21,12 +22,13 @@ typedef karst_status karst_generate_fn(void *user, karst_box box, uint32_t level
 /// Tells whether a box of any size is known to hold one value, which may be air, and sets that. False is always safe.
 typedef bool karst_uniform_fn(void *user, karst_box box, uint32_t level, karst_voxel *value);
 
+/// The options of karst_generator_create.
 typedef struct karst_generator_desc {
     uint32_t struct_size;
     uint32_t version;              ///< Each makes its own worlds for good. Default: the latest, or 1 for a host's.
     const char *name;              ///< "natural" (the default) or "layered"; for a host's, any other.
     const karst_setting *settings; ///< Of two with one key, the later holds.
-    uint32_t setting_count;
+    uint32_t setting_count;        ///< The length of `settings`.
     karst_kernel kernel;
     karst_blocks *blocks; ///< Where its blocks' names are looked up, once. Default: a new set of the built-in blocks.
     karst_generate_fn *generate; ///< Makes it a host's own. Its settings are then only kept.
@@ -53,9 +55,10 @@ KARST_API karst_status karst_generator_read(const karst_generator *generator, ka
 KARST_API bool karst_generator_uniform(const karst_generator *generator, karst_box box, uint32_t level,
                                        karst_voxel *value);
 
+/// The options of karst_generator_bake and karst_grid_coarsen.
 typedef struct karst_bake_desc {
     uint32_t struct_size;
-    uint32_t level;
+    uint32_t level;     ///< Of detail, up to KARST_LEVEL_MAX: a cell spans 2^level voxels.
     uint64_t max_bytes; ///< The new grid's memory limit. Default: none.
     const karst_tasks *tasks;
     karst_progress_fn *progress;
@@ -67,10 +70,11 @@ typedef struct karst_bake_desc {
 KARST_API karst_status karst_generator_bake(const karst_generator *generator, karst_box box,
                                             const karst_bake_desc *desc, karst_grid **grid);
 
+/// The options of karst_noise.
 typedef struct karst_noise_desc {
     uint32_t struct_size;
     karst_kernel kernel; ///< All give the same bits.
-    uint64_t seed;
+    uint64_t seed;       ///< Another gives other noise.
     uint32_t wavelength; ///< Of the first octave, in voxels, from 2 to 32,768. Default: 64.
     uint32_t octaves;    ///< Each has half the wavelength, down to 2, and half the strength of the last. Default: 1.
 } karst_noise_desc;

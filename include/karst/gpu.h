@@ -9,22 +9,24 @@
 #include "query.h"
 #include "render.h"
 
+/// A device's type, as its driver reports it.
 typedef int32_t karst_gpu_kind;
 enum {
-    KARST_GPU_OTHER = 0,
-    KARST_GPU_INTEGRATED = 1,
-    KARST_GPU_DISCRETE = 2,
-    KARST_GPU_VIRTUAL = 3,
-    KARST_GPU_SOFTWARE = 4, ///< A driver that runs on the CPU, far slower than Karst's own CPU tracer.
+    KARST_GPU_OTHER = 0,      ///< None of these.
+    KARST_GPU_INTEGRATED = 1, ///< Part of the processor, or sharing its memory.
+    KARST_GPU_DISCRETE = 2,   ///< A card of its own.
+    KARST_GPU_VIRTUAL = 3,    ///< A virtual machine's.
+    KARST_GPU_SOFTWARE = 4,   ///< A driver that runs on the CPU, far slower than Karst's own CPU tracer.
 };
 
+/// One Vulkan device.
 typedef struct karst_gpu_device {
-    uint32_t index; ///< In the list of karst_gpu_devices.
-    karst_gpu_kind kind;
-    uint32_t vulkan_major, vulkan_minor;
-    uint64_t memory_bytes; ///< Of its largest heap.
-    char name[256];
-    char lacks[128]; ///< Empty if Karst can use it; otherwise what is missing.
+    uint32_t index;                      ///< In the list of karst_gpu_devices.
+    karst_gpu_kind kind;                 ///< As its driver reports it.
+    uint32_t vulkan_major, vulkan_minor; ///< The version that it supports.
+    uint64_t memory_bytes;               ///< Of its largest heap.
+    char name[256];                      ///< The driver's name for it.
+    char lacks[128];                     ///< Empty if Karst can use it; otherwise what is missing.
 } karst_gpu_device;
 
 /// Writes up to `capacity` of this machine's devices, and sets `*count` to how many there are. With no Vulkan library
@@ -52,10 +54,11 @@ enum {
     KARST_GPU_HARDWARE_ONLY = 1 << 1, ///< Refuse a device of the kind KARST_GPU_SOFTWARE.
 };
 
+/// The options of karst_gpu_create.
 typedef struct karst_gpu_desc {
     uint32_t struct_size;
-    uint32_t flags;
-    uint32_t index;
+    uint32_t flags; ///< KARST_GPU_BY_INDEX and KARST_GPU_HARDWARE_ONLY.
+    uint32_t index; ///< For KARST_GPU_BY_INDEX.
     uint32_t reserved;
     /// The most device memory for voxels and scenes. Default: three quarters of the device's, up to 16 GiB. Pictures
     /// and rays pass through up to 160 MiB more.
@@ -86,6 +89,7 @@ KARST_API const karst_gpu_device *karst_gpu_device_of(const karst_gpu *gpu);
 /// or when its room is needed.
 KARST_API void karst_gpu_forget(karst_gpu *gpu);
 
+/// What karst_gpu_measure gives.
 typedef struct karst_gpu_stats {
     uint32_t struct_size;
     uint32_t buffers;         ///< That hold voxels and scenes.
@@ -121,7 +125,7 @@ struct karst_gpu_images {
     int32_t color_format;    ///< A VkFormat: R8G8B8A8 or B8G8R8A8, UNORM or SRGB.
     int32_t depth_format;    ///< D32_SFLOAT or R32_SFLOAT.
     int32_t color_layout_before, color_layout_after; ///< Each a VkImageLayout. Default: undefined, then general.
-    int32_t depth_layout_before, depth_layout_after;
+    int32_t depth_layout_before, depth_layout_after; ///< Likewise.
     /// Depth is what Vulkan's usual projection gives with these planes, clamped to them; a miss is at the far one. In
     /// perspective `near_plane` must be above 0, and a `far_plane` of 0 is infinitely far.
     double near_plane, far_plane;

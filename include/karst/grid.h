@@ -7,11 +7,13 @@
 
 #include "blocks.h"
 
+/// A grid, or a frozen copy of one.
 typedef struct karst_grid karst_grid;
 
 /// The coarsest level of detail. At level n a cell spans 2^n voxels.
 #define KARST_LEVEL_MAX 12
 
+/// The options of karst_grid_create.
 typedef struct karst_grid_desc {
     uint32_t struct_size;
     uint32_t reserved;
@@ -62,10 +64,11 @@ KARST_API bool karst_grid_visit(const karst_grid *grid, const karst_box *box, ka
 /// The number of solid cells, in constant time. Like every count of voxels, it stops at UINT64_MAX.
 KARST_API uint64_t karst_grid_count(const karst_grid *grid);
 
+/// One row of karst_grid_count_values.
 typedef struct karst_value_count {
-    karst_voxel value;
+    karst_voxel value; ///< Never air.
     uint32_t reserved;
-    uint64_t count;
+    uint64_t count; ///< The cells that hold it.
 } karst_value_count;
 
 /// Counts the cells that hold each solid value, by walking the stored form. Writes up to `capacity` of them, in order
@@ -76,6 +79,7 @@ KARST_API karst_status karst_grid_count_values(const karst_grid *grid, karst_val
 /// The smallest box that holds every solid cell; empty for an empty grid.
 KARST_API karst_status karst_grid_bounds(const karst_grid *grid, karst_box *bounds);
 
+/// What karst_grid_measure gives.
 typedef struct karst_grid_stats {
     uint32_t struct_size;
     uint32_t reserved;

@@ -14,8 +14,10 @@ KARST_API karst_status karst_scene_freeze(const karst_scene *scene, karst_scene 
 /// and component types stay registered.
 KARST_API karst_status karst_scene_restore(karst_scene *scene, const karst_scene *frozen);
 
+/// The steps of one scene that can be undone and redone.
 typedef struct karst_history karst_history;
 
+/// The options of karst_history_create.
 typedef struct karst_history_desc {
     uint32_t struct_size;
     uint32_t reserved;
@@ -43,10 +45,11 @@ KARST_API karst_status karst_history_undo(karst_history *history);
 /// Makes the latest undone step again. Fails if there is none, or if a transaction is open.
 KARST_API karst_status karst_history_redo(karst_history *history);
 
+/// What karst_history_measure gives.
 typedef struct karst_history_stats {
     uint32_t struct_size;
-    uint32_t is_open; ///< 1 if the scene has changed since the last commit, undo or redo.
-    uint64_t undo_steps, redo_steps;
+    uint32_t is_open;                    ///< 1 if the scene has changed since the last commit, undo or redo.
+    uint64_t undo_steps, redo_steps;     ///< How many there are.
     uint64_t bytes;                      ///< An estimate of what the steps hold; `max_bytes` limits this.
     const char *undo_label, *redo_label; ///< NULL if there is no such step. They last until the history next changes.
     /// Names the state after the last commit, undo or redo, and no other of this history. Keep it on saving, to tell
@@ -64,7 +67,7 @@ typedef struct karst_scope {
     /// Only these entities, which need not exist, with their components and the grids that those name. Their order
     /// among their siblings is left out. Default: all entities, grids and settings.
     const karst_entity *entities;
-    size_t entity_count;
+    size_t entity_count;  ///< The length of `entities`.
     const karst_box *box; ///< Only these cells of each grid. Default: all.
 } karst_scope;
 

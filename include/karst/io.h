@@ -8,9 +8,9 @@
 /// One of the formats that hold voxels. The caller sets `struct_size`; the library owns the text.
 typedef struct karst_format {
     uint32_t struct_size;
-    uint16_t can_load, can_save;
-    const char *extension; ///< As in ".vox"; empty for a folder.
-    const char *name;
+    uint16_t can_load, can_save; ///< Each 1 or 0.
+    const char *extension;       ///< As in ".vox"; empty for a folder.
+    const char *name;            ///< For people to read.
 } karst_format;
 
 /// Fills in the format with an index, from 0, and tells whether there is one. Indices may differ between builds.
@@ -43,6 +43,7 @@ enum {
     KARST_SAVE_CENTER = 1 << 2,
 };
 
+/// The options of the calls that save.
 typedef struct karst_save_desc {
     uint32_t struct_size;
     uint32_t flags;              ///< Any of KARST_SAVE_*.
@@ -70,16 +71,17 @@ KARST_API karst_status karst_save_check_path(const char *path);
 /// Writes a picture's RGBA pixels as a PNG file, as safely as karst_grid_save.
 KARST_API karst_status karst_png_save(const char *path, const uint8_t *pixels, uint32_t width, uint32_t height);
 
+/// The most characters in a picture's comment.
 #define KARST_COMMENT_MAX 100
 
 /// A picture to save, as a karst_picture gives it. Only what the format needs must be set.
 typedef struct karst_image {
     uint32_t struct_size;
-    uint32_t width, height;
-    uint32_t quality;      ///< For JPEG, from 1 to 100. Default: 92.
-    const uint8_t *pixels; ///< For PNG, and for JPEG, which drops the alpha.
-    const float *radiance; ///< For .hdr. What is negative or NaN becomes 0.
-    const char *comment;   ///< Optional, for the file's header: up to KARST_COMMENT_MAX characters of printable ASCII.
+    uint32_t width, height; ///< In pixels.
+    uint32_t quality;       ///< For JPEG, from 1 to 100. Default: 92.
+    const uint8_t *pixels;  ///< For PNG, and for JPEG, which drops the alpha.
+    const float *radiance;  ///< For .hdr. What is negative or NaN becomes 0.
+    const char *comment;    ///< Optional, for the file's header: up to KARST_COMMENT_MAX characters of printable ASCII.
 } karst_image;
 
 /// Writes the format that the path ends in, as safely as karst_grid_save: sRGB .png, .jpg or .jpeg, or linear Radiance

@@ -6,8 +6,10 @@
 #include "sprites.h"
 #include "world.h"
 
+/// A map view, with the columns that it has worked out.
 typedef struct karst_map karst_map;
 
+/// The options of karst_map_create.
 typedef struct karst_map_desc {
     uint32_t struct_size;
     uint32_t reserved;
@@ -29,9 +31,10 @@ KARST_API karst_status karst_map_create(const karst_map_desc *desc, karst_map **
 /// NULL is ignored.
 KARST_API void karst_map_destroy(karst_map *map);
 
+/// One picture of a map to draw, into the caller's pixels.
 typedef struct karst_map_picture {
     uint32_t struct_size;
-    uint32_t width, height;
+    uint32_t width, height; ///< In pixels.
     /// About how many columns it may work out. Those beyond that, farthest from the middle, stay transparent until a
     /// later call. Default: all that are in view.
     uint32_t budget;
@@ -46,6 +49,7 @@ typedef struct karst_map_picture {
 /// the block set.
 KARST_API karst_status karst_map_draw(karst_map *map, const karst_grid *grid, const karst_map_picture *picture);
 
+/// The options of karst_sprites_add_map.
 typedef struct karst_map_sprites_desc {
     uint32_t struct_size;
     int32_t order;   ///< As in karst_tilemap.
@@ -79,6 +83,7 @@ KARST_API bool karst_map_flood(const karst_map *map, karst_flood *flood);
 KARST_API karst_status karst_map_column(karst_map *map, const karst_grid *grid, int32_t x, int32_t z,
                                         karst_column *column, double *flood_depth);
 
+/// What karst_map_measure gives.
 typedef struct karst_map_stats {
     uint32_t struct_size;
     uint32_t reserved;

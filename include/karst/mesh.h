@@ -10,6 +10,7 @@
 /// A section has at most this many voxels a side. Those that start at multiples of their side are meshed fastest.
 #define KARST_SECTION_MAX_SIDE 64
 
+/// How voxels become triangles.
 typedef int32_t karst_mesher;
 enum {
     KARST_MESHER_GREEDY = 0, ///< Faces that look alike are merged into large quads.
@@ -40,13 +41,14 @@ typedef struct karst_mesh_identity {
     uint8_t face;      ///< 1 to 6 for -X, +X, -Y, +Y, -Z and +Z, as in karst_face.
 } karst_mesh_identity;
 
+/// A corner of a triangle.
 typedef struct karst_mesh_vertex {
     float position[3]; ///< In voxels, from the section's lowest corner.
-    float normal[3];
-    float uv[2];      ///< From a texture's top left. It repeats once a voxel, so take the fraction within an atlas.
-    uint8_t color[4]; ///< sRGB and opacity, by which to multiply the texture.
-    float occlusion;  ///< The share of ambient light that arrives, from 0 to 1. It is 1 if not asked for.
-    karst_mesh_identity identity;
+    float normal[3];   ///< Of unit length.
+    float uv[2];       ///< From a texture's top left. It repeats once a voxel, so take the fraction within an atlas.
+    uint8_t color[4];  ///< sRGB and opacity, by which to multiply the texture.
+    float occlusion;   ///< The share of ambient light that arrives, from 0 to 1. It is 1 if not asked for.
+    karst_mesh_identity identity; ///< For picking, and for looking up glow.
 } karst_mesh_vertex;
 
 /// A packed quad. Its u and v are the two axes other than its normal's, in the order x, y, z.
@@ -62,16 +64,16 @@ typedef uint64_t karst_quad;
 
 /// What packed quads look like.
 typedef struct karst_mesh_surface {
-    karst_voxel value;
-    uint8_t color[4];
-    uint32_t texture;
-    karst_render_class render_class;
+    karst_voxel value;               ///< The voxel's.
+    uint8_t color[4];                ///< As in karst_mesh_vertex.
+    uint32_t texture;                ///< As in karst_mesh_batch.
+    karst_render_class render_class; ///< The pass that draws it.
 } karst_mesh_surface;
 
 /// One draw call. A mesh's batches are in order of class and then of texture. A colour voxel whose material has any
 /// transparency is transparent, and hides only that material.
 typedef struct karst_mesh_batch {
-    karst_render_class render_class;
+    karst_render_class render_class;     ///< The pass that draws it.
     uint32_t texture;                    ///< Its id in the block set, or 0 for none. See atlas.h for its region.
     uint32_t first, count;               ///< Of the indices, or of the packed quads.
     uint32_t first_vertex, vertex_count; ///< Those that it uses. Only 16-bit indices count from `first_vertex`.
@@ -80,22 +82,22 @@ typedef struct karst_mesh_batch {
 /// A section's triangles, counter-clockwise unless asked otherwise. The library makes it and may add to its end; the
 /// arrays that were not asked for are NULL. Equal inputs give equal bytes.
 typedef struct karst_mesh {
-    karst_box section;
+    karst_box section; ///< The box of voxels that was meshed.
     /// Around the triangles, in the grid: the section's corner is added. Empty, with `min.x > max.x`, if there are
     /// none.
     karst_dbox bounds;
-    uint32_t batch_count, vertex_count, index_count, quad_count, surface_count;
+    uint32_t batch_count, vertex_count, index_count, quad_count, surface_count; ///< The arrays' lengths.
     uint32_t reserved;
-    uint64_t bytes; ///< That it takes up.
-    const karst_mesh_batch *batches;
-    const karst_mesh_vertex *vertices;
-    const uint32_t *indices;
-    const uint16_t *indices16;
+    uint64_t bytes;                                      ///< That it takes up.
+    const karst_mesh_batch *batches;                     ///< The draw calls.
+    const karst_mesh_vertex *vertices;                   ///< Unless KARST_MESH_SEPARATE or KARST_MESH_PACKED.
+    const uint32_t *indices;                             ///< Three for each triangle.
+    const uint16_t *indices16;                           ///< In their place, with KARST_MESH_INDEX16.
     const float *positions, *normals, *uvs, *occlusions; ///< With 3, 3, 2 and 1 for each vertex.
     const uint8_t *colors;                               ///< With 4.
-    const karst_mesh_identity *identities;
-    const karst_quad *quads;
-    const karst_mesh_surface *surfaces;
+    const karst_mesh_identity *identities;               ///< With 1. These six are for KARST_MESH_SEPARATE.
+    const karst_quad *quads;                             ///< For KARST_MESH_PACKED.
+    const karst_mesh_surface *surfaces;                  ///< What those refer to.
 } karst_mesh;
 
 /// What a host's own mesher adds triangles to.
@@ -115,8 +117,8 @@ KARST_API karst_status karst_mesh_add(karst_mesh_builder *builder, karst_render_
 /// A profile: a way of meshing.
 typedef struct karst_mesh_desc {
     uint32_t struct_size;
-    karst_mesher mesher;
-    uint32_t flags;
+    karst_mesher mesher; ///< Default: greedy.
+    uint32_t flags;      ///< KARST_MESH_OCCLUSION and the rest.
     /// 1, 2 or 4: faces merge only within squares of this many cells, so that light which is baked on the vertices
     /// (bake.h) shows shadows. Default: no limit.
     uint32_t max_quad_side;

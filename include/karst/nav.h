@@ -10,24 +10,26 @@
 /// How a search ended. None of these is an error.
 typedef int32_t karst_route_outcome;
 enum {
-    KARST_ROUTE_FOUND = 1,
+    KARST_ROUTE_FOUND = 1,        ///< The path reaches the goal.
     KARST_ROUTE_NO_PATH = 2,      ///< It is certain that there is none.
     KARST_ROUTE_BUDGET_SPENT = 3, ///< There may be one.
     KARST_ROUTE_BAD_START = 4,    ///< The mover cannot stand there.
-    KARST_ROUTE_BAD_GOAL = 5,
+    KARST_ROUTE_BAD_GOAL = 5,     ///< Likewise.
 };
 
 /// What a search found. The caller sets `struct_size`.
 typedef struct karst_route {
     uint32_t struct_size;
-    karst_route_outcome outcome;
-    uint64_t count;    ///< Of the places on the path, both ends included, however many there was room for.
-    double length;     ///< As seen from above: 1 for a straight move, and the root of 2 for a diagonal one.
-    uint64_t searched; ///< The places that the search went on from.
+    karst_route_outcome outcome; ///< How it ended.
+    uint64_t count;              ///< Of the places on the path, both ends included, however many there was room for.
+    double length;               ///< As seen from above: 1 for a straight move, and the root of 2 for a diagonal one.
+    uint64_t searched;           ///< The places that the search went on from.
 } karst_route;
 
-/// Makes a search move only between neighbours that share a side.
-enum { KARST_ROUTE_FOUR_WAY = 1 << 0 };
+enum {
+    /// Makes a search move only between neighbours that share a side.
+    KARST_ROUTE_FOUR_WAY = 1 << 0,
+};
 
 /// Finds paths for one kind of walker, and keeps the ground that it has read. One thread at a time may use one, while
 /// nobody edits the grid. Each call sees all edits so far.
@@ -38,6 +40,7 @@ typedef struct karst_navigator karst_navigator;
 /// The greatest budget.
 #define KARST_ROUTE_MAX_BUDGET 0x400000U
 
+/// The options of karst_navigator_create.
 typedef struct karst_navigator_desc {
     uint32_t struct_size;
     uint32_t flags;  ///< KARST_ROUTE_FOUR_WAY, or 0.
@@ -78,11 +81,12 @@ KARST_API karst_status karst_navigator_can_reach(karst_navigator *navigator, con
 KARST_API karst_status karst_navigator_step_toward(karst_navigator *navigator, const karst_grid *grid, karst_ivec3 from,
                                                    karst_ivec3 to, karst_waypoint *next, karst_route_outcome *outcome);
 
+/// What karst_navigator_measure gives.
 typedef struct karst_navigator_stats {
     uint32_t struct_size;
     uint32_t reserved;
     uint64_t columns_read; ///< So far, counting 64 voxels of a column as one.
-    uint64_t bytes;
+    uint64_t bytes;        ///< That it holds now.
 } karst_navigator_stats;
 
 /// Fills in `stats`, whose `struct_size` the caller sets.

@@ -7,8 +7,9 @@
 
 #include "query.h"
 
-/// The greatest speed along an axis, in world units a second, and the greatest spin about one, in radians a second.
+/// The greatest speed along an axis, in world units a second.
 #define KARST_SPEED_MAX 10000
+/// The greatest spin about one, in radians a second.
 #define KARST_SPIN_MAX 1000
 /// The longest side of a dynamic body's grid, in voxels.
 #define KARST_BODY_MAX_SIDE 16384
@@ -31,11 +32,12 @@ KARST_API karst_status karst_scene_physics(const karst_scene *scene, karst_physi
 /// They are the scene's setting "karst.physics". NULL removes it.
 KARST_API karst_status karst_scene_set_physics(karst_scene *scene, const karst_physics_settings *settings);
 
+/// The form of a collider.
 typedef int32_t karst_shape;
 enum {
     KARST_SHAPE_VOXELS = 0, ///< The cubes and block shapes that collide, of the grid that the entity shows.
-    KARST_SHAPE_BOX = 1,
-    KARST_SHAPE_BALL = 2,
+    KARST_SHAPE_BOX = 1,    ///< Of the collider's `center` and `size`.
+    KARST_SHAPE_BALL = 2,   ///< Of its `center` and `radius`.
 };
 
 enum {
@@ -46,8 +48,8 @@ enum {
 /// Makes an entity solid to bodies. Without a body of its own it is static.
 typedef struct karst_collider {
     uint32_t struct_size;
-    uint32_t flags;
-    karst_shape shape;
+    uint32_t flags;     ///< Any of KARST_COLLIDER_*.
+    karst_shape shape;  ///< Default: its voxels.
     float margin;       ///< How far it keeps others off, in world units: up to 100.
     float friction;     ///< Up to 100. A contact takes the geometric mean of its two. Default: 0.6.
     float restitution;  ///< The share of its speed that a bounce keeps, up to 1. A contact takes the greater.
@@ -67,6 +69,7 @@ KARST_API karst_status karst_entity_collider(const karst_scene *scene, karst_ent
 /// Removes an entity's collider, and its body with it.
 KARST_API karst_status karst_entity_remove_collider(karst_scene *scene, karst_entity entity);
 
+/// What moves a body.
 typedef int32_t karst_body_kind;
 enum {
     KARST_BODY_DYNAMIC = 0,   ///< Gravity, water and contacts move it.
@@ -75,15 +78,16 @@ enum {
 };
 
 enum {
-    KARST_BODY_ASLEEP = 1 << 0, ///< It costs nothing until it is touched, or something changes around it.
-    KARST_BODY_NO_SLEEP = 1 << 1,
-    KARST_BODY_NO_GRAVITY = 1 << 2,
+    KARST_BODY_ASLEEP = 1 << 0,     ///< It costs nothing until it is touched, or something changes around it.
+    KARST_BODY_NO_SLEEP = 1 << 1,   ///< It never falls asleep.
+    KARST_BODY_NO_GRAVITY = 1 << 2, ///< The scene's gravity does not pull it.
 };
 
+/// How an entity moves.
 typedef struct karst_body {
     uint32_t struct_size;
-    karst_body_kind kind;
-    uint32_t flags;
+    karst_body_kind kind;  ///< Default: dynamic.
+    uint32_t flags;        ///< KARST_BODY_ASLEEP and the rest.
     float density;         ///< Mass a cubic world unit, which each material's weight multiplies. Default: 1000.
     float drag, spin_drag; ///< The rates at which its velocity and its spin fade, a second.
     double mass;           ///< In place of what the density gives, whatever is carved away.
@@ -105,6 +109,7 @@ KARST_API karst_status karst_entity_body(const karst_scene *scene, karst_entity 
 /// as a change to the scene.
 typedef struct karst_physics karst_physics;
 
+/// The options of karst_physics_create.
 typedef struct karst_physics_desc {
     uint32_t struct_size;
     uint32_t reserved;
@@ -122,30 +127,33 @@ KARST_API void karst_physics_destroy(karst_physics *physics);
 /// then keeps the parts before it.
 KARST_API karst_status karst_physics_step(karst_physics *physics, double seconds);
 
+/// What happened between two entities.
 typedef int32_t karst_contact_change;
 enum {
-    KARST_CONTACT_BEGAN = 1,
+    KARST_CONTACT_BEGAN = 1, ///< They have come to touch.
     KARST_CONTACT_ENDED = 2, ///< It has only the entities. Despawning one ends its contacts with no event.
 };
 
+/// Two entities that began or ceased to touch.
 typedef struct karst_contact_event {
-    karst_entity first, second; ///< The first is dynamic.
-    karst_dvec3 point;
-    karst_vec3 normal; ///< From the second towards the first.
-    float speed;       ///< At which they closed.
-    float impulse;     ///< That they took along the normal in this step.
-    karst_contact_change change;
+    karst_entity first, second;  ///< The first is dynamic.
+    karst_dvec3 point;           ///< In the world.
+    karst_vec3 normal;           ///< From the second towards the first.
+    float speed;                 ///< At which they closed.
+    float impulse;               ///< That they took along the normal in this step.
+    karst_contact_change change; ///< Which of the two.
 } karst_contact_event;
 
 /// The events of the latest step, which last until the next. Their order depends on the scene alone.
 KARST_API const karst_contact_event *karst_physics_events(const karst_physics *physics, size_t *count);
 
+/// A blow to one body.
 typedef struct karst_impulse {
-    karst_entity entity;
+    karst_entity entity; ///< That takes it.
     karst_dvec3 linear;  ///< Mass times velocity, in the world.
     karst_dvec3 angular; ///< Likewise about the world's axes.
     karst_dvec3 point;   ///< Where `linear` strikes, if `at_point` is 1. Otherwise that is the centre of mass.
-    uint32_t at_point;
+    uint32_t at_point;   ///< 1 or 0.
     uint32_t reserved;
 } karst_impulse;
 
@@ -156,7 +164,7 @@ KARST_API karst_status karst_physics_push(karst_physics *physics, const karst_im
 typedef struct karst_mass {
     uint32_t struct_size;
     uint32_t reserved;
-    double mass, volume;
+    double mass, volume;    ///< The volume is in cubic world units.
     karst_dvec3 center;     ///< In the world.
     karst_dvec3 inertia[3]; ///< The tensor about that centre, along the entity's own axes.
 } karst_mass;
@@ -167,7 +175,7 @@ KARST_API karst_status karst_physics_mass(karst_physics *physics, karst_entity e
 /// A shape that moves in a straight line without turning.
 typedef struct karst_cast {
     karst_entity entity; ///< Its collider, from where it stands. With none, the next fields describe a shape.
-    karst_dvec3 center;
+    karst_dvec3 center;  ///< Where it starts, in the world.
     karst_quat rotation; ///< All zeros is none.
     karst_dvec3 size;    ///< A box's sides, or all zeros for a ball.
     double radius;       ///< A ball's.
@@ -176,10 +184,10 @@ typedef struct karst_cast {
 
 /// A miss has a fraction of 1 and zero in every other field.
 typedef struct karst_cast_hit {
-    karst_entity entity;
-    double fraction; ///< Of the travel.
-    karst_dvec3 point;
-    karst_vec3 normal; ///< Of what was hit; zero if the shape starts inside it.
+    karst_entity entity; ///< That was hit.
+    double fraction;     ///< Of the travel.
+    karst_dvec3 point;   ///< Where they touch, in the world.
+    karst_vec3 normal;   ///< Of what was hit; zero if the shape starts inside it.
     uint32_t reserved;
 } karst_cast_hit;
 
@@ -188,6 +196,7 @@ typedef struct karst_cast_hit {
 KARST_API karst_status karst_physics_cast(karst_physics *physics, const karst_cast *casts, size_t count,
                                           karst_cast_hit *hits, const karst_query_desc *desc);
 
+/// What karst_physics_measure gives.
 typedef struct karst_physics_stats {
     uint32_t struct_size;
     uint32_t reserved;

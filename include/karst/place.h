@@ -4,8 +4,10 @@
 
 #include "query.h"
 
-/// Makes a placed entity float on a liquid that covers the surface.
-enum { KARST_PLACE_AFLOAT = 1 << 0 };
+enum {
+    /// Makes a placed entity float on a liquid that covers the surface.
+    KARST_PLACE_AFLOAT = 1 << 0,
+};
 
 /// The built-in component "karst.surface_placement": the entity stands on a grid's surface, as karst_grid_survey finds
 /// it. It only ever moves along that grid's Y axis.
@@ -40,19 +42,21 @@ KARST_API bool karst_grid_has_tag(const karst_grid *grid, karst_ivec3 cell, cons
 /// What a pointer aims at. A miss has an infinite distance and zero in every other field.
 typedef struct karst_aim {
     karst_entity entity; ///< None for a lone grid.
-    karst_ivec3 cell;
-    karst_voxel value;
-    karst_face face;
+    karst_ivec3 cell;    ///< The first that stops the ray.
+    karst_voxel value;   ///< What it holds.
+    karst_face face;     ///< By which the ray enters it.
     /// Where a new block goes: the cell before the face, or the cell itself if its block does not collide.
     karst_ivec3 build;
     /// 1 unless that cell holds something that collides, or is outside the grid's extent.
     uint32_t can_build;
     uint32_t reserved;
-    double distance;
+    double distance; ///< From the ray's origin.
 } karst_aim;
 
-/// Stops an aim at liquids. Otherwise it passes through up to 4,096 cells of them, and misses beyond that.
-enum { KARST_AIM_AT_LIQUIDS = 1 << 0 };
+enum {
+    /// Stops an aim at liquids. Otherwise it passes through up to 4,096 cells of them, and misses beyond that.
+    KARST_AIM_AT_LIQUIDS = 1 << 0,
+};
 
 /// Aims along a ray, such as karst_camera_ray gives for a pointer. Its `max_distance` is the player's reach.
 KARST_API karst_status karst_grid_aim(const karst_grid *grid, const karst_ray *ray, uint32_t flags, karst_aim *aim);

@@ -30,14 +30,14 @@ typedef struct karst_tile_rect {
 /// From a tile to a neighbour, in the order in which neighbours are listed.
 typedef int32_t karst_heading;
 enum {
-    KARST_NORTH = 0, ///< -y
-    KARST_EAST = 1,  ///< +x
-    KARST_SOUTH = 2,
-    KARST_WEST = 3,
-    KARST_NORTH_EAST = 4,
-    KARST_SOUTH_EAST = 5,
-    KARST_SOUTH_WEST = 6,
-    KARST_NORTH_WEST = 7,
+    KARST_NORTH = 0,      ///< -y
+    KARST_EAST = 1,       ///< +x
+    KARST_SOUTH = 2,      ///< +y
+    KARST_WEST = 3,       ///< -x
+    KARST_NORTH_EAST = 4, ///< +x, -y
+    KARST_SOUTH_EAST = 5, ///< +x, +y
+    KARST_SOUTH_WEST = 6, ///< -x, +y
+    KARST_NORTH_WEST = 7, ///< -x, -y
 };
 
 /// What to add to a tile to get its neighbour. Zero for anything that is no heading.
@@ -48,6 +48,7 @@ KARST_API karst_tile karst_heading_offset(karst_heading heading);
 KARST_API size_t karst_tile_neighbours(karst_tile tile, bool diagonal, const karst_tile_rect *bounds,
                                        karst_tile neighbours[8]);
 
+/// Whether a tile lies in a rectangle.
 KARST_API bool karst_tile_rect_holds(karst_tile_rect rect, karst_tile tile);
 
 /// The tile that holds a point. Beyond KARST_COORD_MAX that is KARST_ERROR_LIMIT.
@@ -59,6 +60,7 @@ KARST_API karst_dvec3 karst_tile_point_to_voxels(karst_tile_point point, double 
 /// The other way round.
 KARST_API karst_tile_point karst_tile_point_of_voxels(karst_dvec3 point);
 
+/// The shape of a tile on the plane.
 typedef int32_t karst_tiling;
 enum {
     KARST_TILING_ORTHOGONAL = 0, ///< Rectangles.
@@ -68,14 +70,14 @@ enum {
 /// Which way a plane's Y axis points in the picture. The tiles look the same either way.
 typedef int32_t karst_plane_y;
 enum {
-    KARST_PLANE_Y_DOWN = 0,
-    KARST_PLANE_Y_UP = 1,
+    KARST_PLANE_Y_DOWN = 0, ///< As on a screen.
+    KARST_PLANE_Y_UP = 1,   ///< As on a graph.
 };
 
 /// How tiles lie on a plane.
 typedef struct karst_tile_space {
-    karst_tiling tiling;
-    karst_plane_y plane_y;
+    karst_tiling tiling;            ///< Rectangles or diamonds.
+    karst_plane_y plane_y;          ///< Down or up.
     double tile_width, tile_height; ///< Of a whole rectangle or diamond: from 1e-9 to 1e9.
     karst_plane_point origin;       ///< Where the centre of tile (0, 0) lies.
 } karst_tile_space;

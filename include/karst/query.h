@@ -15,23 +15,24 @@
 /// Whether a query may see an entity. It must not use the scene except to read, and runs on the tasks' threads.
 typedef bool karst_filter_fn(void *user, karst_entity entity);
 
+/// The options of any query.
 typedef struct karst_query_desc {
     uint32_t struct_size;
     karst_kernel kernel;
     const karst_tasks *tasks; ///< For batches and cameras.
-    karst_filter_fn *filter;
+    karst_filter_fn *filter;  ///< Default: it sees every entity.
     void *user;
 } karst_query_desc;
 
 /// The nearest solid cell on a ray. A miss has an infinite distance and zero in every other field. Of two at the same
 /// distance, the entity with the greater index wins.
 typedef struct karst_scene_hit {
-    karst_entity entity;
-    karst_ivec3 cell;
-    karst_voxel value;
-    double distance;
-    karst_vec3 normal; ///< Of unit length; zero with KARST_FACE_NONE.
-    karst_face face;
+    karst_entity entity; ///< That shows the grid.
+    karst_ivec3 cell;    ///< In that grid.
+    karst_voxel value;   ///< What it holds.
+    double distance;     ///< From the ray's origin, in world units.
+    karst_vec3 normal;   ///< Of unit length; zero with KARST_FACE_NONE.
+    karst_face face;     ///< By which the ray enters it, along the grid's axes.
 } karst_scene_hit;
 
 /// Traces one ray. For the ray through a pixel, see karst_camera_ray.
@@ -81,11 +82,12 @@ KARST_API karst_status karst_scene_frame(const karst_scene *scene, karst_camera 
 /// only read the scene; the callbacks that it sets must not use the scene at all.
 typedef void karst_carve_fn(void *user, karst_entity entity, karst_edit_desc *rules);
 
+/// The options of karst_scene_carve and karst_scene_blast.
 typedef struct karst_carve_desc {
     uint32_t struct_size;
     uint32_t reserved;
-    karst_filter_fn *filter;
-    karst_carve_fn *rules;
+    karst_filter_fn *filter; ///< Default: it may carve every entity.
+    karst_carve_fn *rules;   ///< Default: a plain carve.
     void *user;
     karst_edit_report *report; ///< The sum over all grids.
 } karst_carve_desc;

@@ -5,6 +5,7 @@
 #include "light.h"
 #include "trace.h"
 
+/// What a picture shows.
 typedef int32_t karst_render_mode;
 enum {
     /// For real time: materials under the environment, with shadows, and bounce light that refines from frame to frame.
@@ -17,9 +18,13 @@ enum {
     KARST_RENDER_PATH = 6,   ///< The reference: path traced, and then denoised.
 };
 
+/// The most rays along a side of a pixel.
 #define KARST_ANTIALIAS_MAX 4
+/// The most paths for a pixel or a baked point.
 #define KARST_SAMPLES_MAX 0x100000U
+/// The most times that light may scatter.
 #define KARST_BOUNCES_MAX 256
+/// The fewest bytes for the cache of bounce light.
 #define KARST_LIGHT_CACHE_MIN 4096
 
 enum {
@@ -36,12 +41,15 @@ enum {
     KARST_PICTURE_ROUGH = 1 << 4,
 };
 
+/// Draws pictures, and keeps their light from one to the next.
 typedef struct karst_renderer karst_renderer;
 
 /// See gpu.h.
 typedef struct karst_gpu karst_gpu;
+/// A host's Vulkan images to draw into; see gpu.h.
 typedef struct karst_gpu_images karst_gpu_images;
 
+/// The options of karst_renderer_create.
 typedef struct karst_renderer_desc {
     uint32_t struct_size;
     karst_kernel kernel;
@@ -63,8 +71,8 @@ KARST_API void karst_renderer_destroy(karst_renderer *renderer);
 /// One picture to draw.
 typedef struct karst_picture {
     uint32_t struct_size;
-    karst_render_mode mode;
-    uint32_t width, height;
+    karst_render_mode mode; ///< Default: KARST_RENDER_LIT.
+    uint32_t width, height; ///< In pixels, up to KARST_PICTURE_MAX_SIDE.
     uint32_t antialias; ///< In `lit` and `shaded`, rays along each side of a pixel: 1 (default) to KARST_ANTIALIAS_MAX.
     uint32_t flags;     ///< Any of KARST_PICTURE_*.
     uint8_t *pixels;    ///< The caller's width * height * 4 bytes: sRGB red, green, blue and alpha, from the top row.
@@ -81,9 +89,9 @@ typedef struct karst_picture {
     float *radiance;
     /// In `path`, paths a pixel (default: 64). In `lit`, how many frames' rays the cache gets first (default: 1).
     uint32_t samples;
-    uint32_t bounces;    ///< How often light may scatter off opaque surfaces. Default: 4.
-    uint32_t light_rays; ///< The most rays that the cache gets in a frame. Default: 2^18 on the CPU and 2^20 on a GPU.
-    uint32_t seed;
+    uint32_t bounces;     ///< How often light may scatter off opaque surfaces. Default: 4.
+    uint32_t light_rays;  ///< The most rays that the cache gets in a frame. Default: 2^18 on the CPU and 2^20 on a GPU.
+    uint32_t seed;        ///< Another gives other noise.
     float aperture;       ///< In `path`, the lens's diameter in world units. Default: none, and all is sharp.
     float focus_distance; ///< Along the camera's axis. Default: to its target.
     /// In any mode: draws only these rows, as they would be in the whole, and leaves the others alone. The first must
@@ -96,6 +104,7 @@ typedef struct karst_picture {
 KARST_API karst_status karst_renderer_draw(karst_renderer *renderer, const karst_grid *grid, const karst_camera *camera,
                                            const karst_picture *picture);
 
+/// What karst_renderer_measure gives.
 typedef struct karst_renderer_stats {
     uint32_t struct_size;
     uint32_t reserved;

@@ -8,6 +8,7 @@
 
 #include "grid.h"
 
+/// A scene, or a frozen copy of one.
 typedef struct karst_scene karst_scene;
 
 /// 0 is none. The id of a despawned entity is stale, and using it is an error; it only comes back by undo. Ids survive
@@ -27,6 +28,7 @@ typedef struct karst_grid_id {
 /// A transform that only moves, for a call site in C.
 #define KARST_AT(x, y, z) (&(karst_transform){{x, y, z}, {0, 0, 0, 1}, {1, 1, 1}})
 
+/// The options of karst_scene_create.
 typedef struct karst_scene_desc {
     uint32_t struct_size;
     /// For loaders: what karst_scene_serial gave when the scene was saved, so that old ids are not made again.
@@ -43,6 +45,7 @@ KARST_API void karst_scene_destroy(karst_scene *scene);
 /// The counter from which the scene makes new ids.
 KARST_API uint32_t karst_scene_serial(const karst_scene *scene);
 
+/// The options of karst_entity_spawn.
 typedef struct karst_entity_desc {
     uint32_t struct_size;
     uint32_t disabled;                ///< 1 to start disabled.
@@ -65,6 +68,7 @@ enum {
 /// Removes an entity and, unless KARST_KEEP_CHILDREN, all below it. Their grids stay in the scene.
 KARST_API karst_status karst_entity_despawn(karst_scene *scene, karst_entity entity, uint32_t flags);
 
+/// The options of karst_entity_reparent.
 typedef struct karst_reparent_desc {
     uint32_t struct_size;
     uint32_t flags;      ///< KARST_KEEP_WORLD, or 0.
@@ -75,6 +79,7 @@ typedef struct karst_reparent_desc {
 KARST_API karst_status karst_entity_reparent(karst_scene *scene, karst_entity entity, karst_entity parent,
                                              const karst_reparent_desc *desc);
 
+/// False for none, and for a stale id.
 KARST_API bool karst_entity_exists(const karst_scene *scene, karst_entity entity);
 
 /// How many entities the scene has.
@@ -86,10 +91,11 @@ typedef struct karst_entity_info {
     uint32_t enabled;          ///< Its own flag. Drawing and queries also skip all below a disabled entity.
     karst_entity parent;       ///< None for a root.
     karst_transform transform; ///< Relative to the parent.
-    uint64_t child_count;
-    const char *name; ///< Never NULL. It lasts until the scene next changes.
+    uint64_t child_count;      ///< Of those directly below it.
+    const char *name;          ///< Never NULL. It lasts until the scene next changes.
 } karst_entity_info;
 
+/// Fills in `info`.
 KARST_API karst_status karst_entity_get(const karst_scene *scene, karst_entity entity, karst_entity_info *info);
 
 /// NULL is the empty name.
@@ -98,6 +104,7 @@ KARST_API karst_status karst_entity_set_name(karst_scene *scene, karst_entity en
 /// The flag never affects transforms.
 KARST_API karst_status karst_entity_set_enabled(karst_scene *scene, karst_entity entity, bool enabled);
 
+/// Sets an entity's transform, relative to its parent.
 KARST_API karst_status karst_entity_set_transform(karst_scene *scene, karst_entity entity,
                                                   const karst_transform *transform);
 
@@ -134,6 +141,7 @@ KARST_API size_t karst_scene_index_limit(const karst_scene *scene);
 /// equal karst_entity_world's but for rounding.
 KARST_API karst_status karst_scene_worlds(const karst_scene *scene, karst_transform *worlds, size_t capacity);
 
+/// The options of karst_scene_add_grid.
 typedef struct karst_scene_grid_desc {
     uint32_t struct_size;
     uint32_t reserved;

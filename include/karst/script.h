@@ -1,5 +1,5 @@
 // Lua 5.4 over a toolbox: `require "karst"` gives a script the toolbox's operations. Link karst-script. A script counts
-// as a user of its toolbox, whose limits and KARST_TOOLBOX_UNSAFE apply to it.
+// as a user of its toolbox, whose limits and KARST_TOOLBOX_UNSAFE apply to it. One thread at a time may use them.
 #ifndef KARST_SCRIPT_H
 #define KARST_SCRIPT_H
 
@@ -8,6 +8,7 @@
 /// A Lua state. Its globals and frame functions last from one call to the next.
 typedef struct karst_script karst_script;
 
+/// The options of a script.
 typedef struct karst_script_desc {
     uint32_t struct_size;
     uint32_t reserved;

@@ -5,6 +5,7 @@
 
 #include "tilemap.h"
 
+/// A list of sprites for one frame.
 typedef struct karst_sprites karst_sprites;
 
 /// The most sprites in a list.
@@ -23,19 +24,20 @@ typedef struct karst_sprite {
     /// Sprites are drawn by rising `order`, then `layer`, then `depth`, and then as they were added. The depth of an
     /// upright tile is how far down its plane its centre lies: its Y, or minus that if Y points up. Others have 0.
     double depth;
-    int32_t order, layer;
-    uint32_t texture; ///< Its id in the batch's block set, or 0 for plain white.
-    uint32_t flags;   ///< Any of KARST_SPRITE_*.
-    uint8_t tint[4], wash[4];
+    int32_t order, layer;     ///< See `depth`.
+    uint32_t texture;         ///< Its id in the batch's block set, or 0 for plain white.
+    uint32_t flags;           ///< Any of KARST_SPRITE_*.
+    uint8_t tint[4], wash[4]; ///< Each is sRGB and alpha.
 } karst_sprite;
 
 /// A run of sprites that need the same atlas, and so one draw call.
 typedef struct karst_sprite_batch {
-    const karst_blocks *blocks; ///< NULL if none of them has a texture.
-    const karst_sprite *sprites;
-    size_t count;
+    const karst_blocks *blocks;  ///< NULL if none of them has a texture.
+    const karst_sprite *sprites; ///< The list owns them.
+    size_t count;                ///< The length of `sprites`.
 } karst_sprite_batch;
 
+/// The options of karst_sprites_create.
 typedef struct karst_sprites_desc {
     uint32_t struct_size;
     uint32_t reserved;

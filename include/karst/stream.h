@@ -11,8 +11,10 @@
 
 #include "world.h"
 
+/// Loads and evicts the ground of one grid.
 typedef struct karst_stream karst_stream;
 
+/// The options of karst_stream_create.
 typedef struct karst_stream_desc {
     uint32_t struct_size;
     uint32_t far_levels; ///< Up to KARST_LEVEL_MAX. With 5, a load radius of 512 sees 16,384. Default: none.
@@ -41,6 +43,7 @@ typedef struct karst_viewer {
     uint64_t id;
 } karst_viewer;
 
+/// How a viewer finds its place at each pump.
 typedef int32_t karst_follow;
 enum {
     KARST_FOLLOW_NONE = 0,   ///< It stays at `position`.
@@ -55,8 +58,8 @@ enum {
 /// keeps it. Between the two nothing changes. Distances are in world units.
 typedef struct karst_viewer_desc {
     uint32_t struct_size;
-    karst_follow follow;
-    karst_dvec3 position;
+    karst_follow follow;        ///< Default: it stays at `position`.
+    karst_dvec3 position;       ///< In the world.
     const karst_camera *camera; ///< To follow. It is read at each pump, so it must last.
     double load_radius;         ///< Horizontal. Default: 256 voxels.
     double evict_radius;        ///< Default: a quarter more.
@@ -68,11 +71,14 @@ typedef struct karst_viewer_desc {
 KARST_API karst_status karst_stream_add_viewer(karst_stream *stream, const karst_viewer_desc *desc,
                                                karst_viewer *viewer);
 
+/// Replaces all of a viewer's options, as to move it.
 KARST_API karst_status karst_stream_set_viewer(karst_stream *stream, karst_viewer viewer,
                                                const karst_viewer_desc *desc);
 
+/// What only this viewer kept is evicted by later pumps.
 KARST_API karst_status karst_stream_remove_viewer(karst_stream *stream, karst_viewer viewer);
 
+/// The options of karst_stream_pump.
 typedef struct karst_pump_desc {
     uint32_t struct_size;
     uint32_t max_jobs; ///< At most this many are installed; a job is up to 64x1024x64 cells. Default: no limit.
@@ -90,6 +96,7 @@ KARST_API karst_status karst_stream_pump(karst_stream *stream, const karst_pump_
 /// A pump with no budget, which returns when nothing is left to do.
 KARST_API karst_status karst_stream_flush(karst_stream *stream);
 
+/// What karst_stream_measure gives.
 typedef struct karst_stream_stats {
     uint32_t struct_size;
     uint32_t short_of_memory; ///< 1 while `max_bytes` keeps wanted ground out.

@@ -17,10 +17,13 @@ typedef struct karst_tasks {
     void *user;
 } karst_tasks;
 
+/// Threads that run tasks.
 typedef struct karst_pool karst_pool;
 
+/// The most threads in a pool.
 #define KARST_POOL_MAX_THREADS 1024
 
+/// The options of karst_pool_create.
 typedef struct karst_pool_desc {
     uint32_t struct_size;
     uint32_t threads; ///< Including the caller of `run`. Default: one for each core that the process may use.

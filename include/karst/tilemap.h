@@ -19,8 +19,8 @@
 /// The built-in component "karst.tilemap".
 typedef struct karst_tilemap {
     uint32_t struct_size;
-    int32_t order; ///< A higher one is drawn over a lower.
-    karst_tile_space space;
+    int32_t order;          ///< A higher one is drawn over a lower.
+    karst_tile_space space; ///< How its tiles lie on its plane.
     karst_tile_rect bounds; ///< Nothing outside them is drawn, picked or walked on.
     karst_grid_id tiles;    ///< Default: none, which makes a map that shows nothing.
     /// A bit for each layer whose tiles stand up. Those show their +Z faces, which are as wide as a tile, keep their
@@ -55,9 +55,9 @@ KARST_API karst_status karst_tilemap_set_position(karst_scene *scene, karst_enti
 
 /// Where a ray meets a map. A miss has an infinite distance and zero in every other field.
 typedef struct karst_tile_hit {
-    karst_tile tile;
-    karst_tile_point point;
-    double distance;
+    karst_tile tile;        ///< That holds the point.
+    karst_tile_point point; ///< Among the tiles.
+    double distance;        ///< From the ray's origin, in world units.
 } karst_tile_hit;
 
 /// Finds the tile on a ray, from either side, whether it shows anything or not. For the ray under a pointer, see

@@ -8,14 +8,18 @@
 #include "physics.h"
 #include "tasks.h"
 
+/// Owns a scene, and runs operations on it.
 typedef struct karst_toolbox karst_toolbox;
 
-/// Lets operations write anywhere, and scripts use `io`, `os` and native modules.
-enum { KARST_TOOLBOX_UNSAFE = 1 << 0 };
+enum {
+    /// Lets operations write anywhere, and scripts use `io`, `os` and native modules.
+    KARST_TOOLBOX_UNSAFE = 1 << 0,
+};
 
 /// Hears that the toolbox is about to give up its scene for another. Destroy whatever must not outlive that scene.
 typedef void karst_leaving_fn(void *user);
 
+/// The options of karst_toolbox_create.
 typedef struct karst_toolbox_desc {
     uint32_t struct_size;
     uint32_t flags;           ///< KARST_TOOLBOX_UNSAFE, or 0.
@@ -74,10 +78,11 @@ KARST_API karst_status karst_toolbox_call(karst_toolbox *toolbox, const char *na
 /// Hears of the scene after a call that has succeeded, as to save it. If it fails, so does the call.
 typedef karst_status karst_keep_fn(void *user, const karst_scene *scene);
 
+/// One call of an operation.
 typedef struct karst_call_desc {
     uint32_t struct_size;
     uint32_t reserved;
-    const char *name, *arguments;
+    const char *name, *arguments;  ///< As for karst_toolbox_call.
     karst_write_fn *write;         ///< Gets the result.
     karst_write_fn *write_picture; ///< Gets a PNG file, in one piece, if the tool draws one.
     karst_keep_fn *keep;           ///< Called last.

@@ -12,13 +12,17 @@ KARST_API karst_status karst_grid_find_lookout(const karst_grid *grid, karst_cam
 /// A stream for each endless grid that a scene shows. Their far levels last as long as it does.
 typedef struct karst_vista karst_vista;
 
-/// The defaults, in voxels.
+/// How far full detail goes by default, in voxels.
 #define KARST_VISTA_DETAIL 512
+/// Likewise for the coarsest level.
 #define KARST_VISTA_DISTANCE 16384
 
-/// Draws the other grids by levels too.
-enum { KARST_VISTA_COARSEN_ALL = 1 << 0 };
+enum {
+    /// Draws the other grids by levels too.
+    KARST_VISTA_COARSEN_ALL = 1 << 0,
+};
 
+/// The options of a vista.
 typedef struct karst_vista_desc {
     uint32_t struct_size;
     uint32_t flags;    ///< KARST_VISTA_COARSEN_ALL, or 0.

@@ -33,7 +33,7 @@ typedef struct karst_placement {
     const karst_transform *transform; ///< Its scale must be uniform and positive. Default: none.
     double voxel_size;                ///< Before scaling. Default: 1.
     const karst_dbox *water;          ///< As for karst_entity_set_water.
-    size_t water_count;
+    size_t water_count;               ///< The length of `water`.
 } karst_placement;
 
 /// As karst_scene_sample_water, for a lone grid.

@@ -18,7 +18,7 @@ typedef struct karst_store karst_store;
 
 /// Opaque. But for the key of all zeros, one key always has the same bytes.
 typedef struct karst_store_key {
-    uint64_t words[2];
+    uint64_t words[2]; ///< 128 bits, to be compared or hashed whole.
 } karst_store_key;
 
 /// The callbacks come from any thread, but never two at once. With none, the store is in memory.
@@ -47,6 +47,7 @@ KARST_API void karst_store_destroy(karst_store *store);
 /// since the last commit, which stays whole until this one is.
 KARST_API karst_status karst_store_commit(karst_store *store, const karst_grid *grid);
 
+/// The options of karst_grid_create_endless.
 typedef struct karst_world_desc {
     uint32_t struct_size;
     uint32_t reserved;
@@ -97,21 +98,22 @@ KARST_API karst_status karst_grid_ground(const karst_grid *grid, karst_ivec3 fro
 typedef struct karst_column {
     double height;       ///< Of the top of its shape, or minus infinity.
     karst_voxel surface; ///< Air if there is none.
-    int32_t surface_y;
-    karst_voxel liquid; ///< The uppermost liquid above that, or air.
-    int32_t liquid_y;
+    int32_t surface_y;   ///< The cell that holds it.
+    karst_voxel liquid;  ///< The uppermost liquid above that, or air.
+    int32_t liquid_y;    ///< The cell that holds that.
 } karst_column;
 
 /// Looks down each column of a box of any grid, from its top to its bottom, into an array with room for `capacity`: x
 /// runs fastest, then z.
 KARST_API karst_status karst_grid_survey(const karst_grid *grid, karst_box box, karst_column *columns, size_t capacity);
 
+/// What karst_grid_measure_world gives.
 typedef struct karst_world_stats {
     uint32_t struct_size;
-    uint32_t shapes;         ///< Edits that are kept as shapes.
-    uint64_t records;        ///< Cubes of 64 voxels a side that differ from the generator and the shapes.
-    uint64_t resident_bytes; ///< Of those records, what is in memory rather than only in the store.
-    uint64_t cache_bytes;
+    uint32_t shapes;           ///< Edits that are kept as shapes.
+    uint64_t records;          ///< Cubes of 64 voxels a side that differ from the generator and the shapes.
+    uint64_t resident_bytes;   ///< Of those records, what is in memory rather than only in the store.
+    uint64_t cache_bytes;      ///< In use for ground that is not loaded.
     uint64_t generated;        ///< Cubes of 64 cells a side that the grid and its copies have generated so far.
     uint64_t generated_coarse; ///< Those of them above level 0.
 } karst_world_stats;

@@ -11,6 +11,7 @@
 
 #include "codec.h"
 
+/// The handle of a file's one writer.
 typedef struct karst_world_file karst_world_file;
 
 /// Opens a file for writing, and loads its scene. The caller owns both. Edits are read when they are needed.
@@ -29,6 +30,7 @@ KARST_API karst_status karst_world_file_save(karst_world_file *file, const karst
 /// that use it are gone too. NULL is ignored.
 KARST_API void karst_world_file_close(karst_world_file *file);
 
+/// What karst_world_file_measure gives.
 typedef struct karst_world_file_stats {
     uint32_t struct_size;
     uint32_t reserved;
