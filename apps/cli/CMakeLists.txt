@@ -3,10 +3,11 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(KARST_JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
 
-file(GLOB cli_sources CONFIGURE_DEPENDS *.c demo/*.c)
+file(GLOB cli_sources CONFIGURE_DEPENDS *.c ../demo/*.c)
 list(FILTER cli_sources EXCLUDE REGEX "/main\\.c$")
 add_library(cli-parts STATIC ${cli_sources})
 karst_target_options(cli-parts)
+target_include_directories(cli-parts PRIVATE ..)
 target_compile_definitions(cli-parts PUBLIC _XOPEN_SOURCE=700 KARST_CLI_HAS_GPU=$<TARGET_EXISTS:karst-gpu>
   KARST_CLI_HAS_SCRIPT=$<TARGET_EXISTS:karst-script>)
 target_link_libraries(cli-parts PUBLIC karst-io $<TARGET_NAME_IF_EXISTS:karst-gpu> PkgConfig::KARST_JANSSON)

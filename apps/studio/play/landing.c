@@ -1,7 +1,7 @@
 // Chooses how large the player is, and where it starts.
 #include "game.h"
 
-#include "cli/demo/demo.h"
+#include "demo/demo.h"
 #include "cli/input.h"
 
 #include <karst/world.h>
@@ -11,10 +11,6 @@ static const double least_paces_across = 16, most_voxels_a_pace = 16, least_pace
 /// The spots that are tried, in a spiral.
 enum { MOST_SPOTS = 96, MOST_LAYERS = 64 };
 static const double golden_angle = 2.39996, search_depth = 4096;
-
-/// The demo's first view is from the sky, of a lake. Its player starts on the shore, looking at the temple.
-static const vector demo_shore = {-1092, 20, -1227};
-static const double demo_heading = 58, demo_pitch = 6;
 
 double fitting_pace(double wanted, double voxel) {
     const double pace = fmax(voxel, fmin(wanted, voxel * most_voxels_a_pace));
@@ -84,9 +80,9 @@ void choose_landing(game *now) {
 
     vector wanted = camera->target;
     if (shows_demo_as_composed(now->app)) {
-        wanted = demo_shore;
-        now->sight.heading = demo_heading;
-        now->sight.pitch = demo_pitch;
+        wanted = DEMO_SHORE;
+        now->sight.heading = DEMO_SHORE_HEADING;
+        now->sight.pitch = DEMO_SHORE_PITCH;
     } else if (seen.entity.id) {
         const vector normal = turned(vector_of(karst_face_normal(seen.face)), ground.world.rotation);
         const vector hit = plus(camera->eye, scaled(axes.forward, seen.distance));

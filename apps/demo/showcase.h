@@ -1,6 +1,6 @@
 // The scene builtin:blocks: a small island that shows the built-in blocks, made through the public API alone.
-#ifndef KARST_CLI_DEMO_SHOWCASE_H
-#define KARST_CLI_DEMO_SHOWCASE_H
+#ifndef KARST_DEMO_SHOWCASE_H
+#define KARST_DEMO_SHOWCASE_H
 
 #include <karst/grid.h>
 

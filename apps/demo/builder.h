@@ -1,6 +1,6 @@
 // A grid while a built-in scene is made in it.
-#ifndef KARST_CLI_DEMO_BUILDER_H
-#define KARST_CLI_DEMO_BUILDER_H
+#ifndef KARST_DEMO_BUILDER_H
+#define KARST_DEMO_BUILDER_H
 
 #include <karst/edit.h>
 

@@ -1,6 +1,6 @@
 // Noise and easing for the island.
-#ifndef KARST_CLI_DEMO_NOISE_H
-#define KARST_CLI_DEMO_NOISE_H
+#ifndef KARST_DEMO_NOISE_H
+#define KARST_DEMO_NOISE_H
 
 #include <karst/base.h>
 

@@ -21,14 +21,15 @@ static const karst_setting SETTINGS[] = {
 };
 // clang-format on
 
-static const karst_ivec3 TEMPLE_SITE = {-915, 25, -1340};
+const karst_ivec3 DEMO_TEMPLE = {-915, 25, -1340};
+const karst_dvec3 DEMO_SHORE = {-1092, 20, -1227};
 
 /// The buildings take thousands of small edits, so they are made apart and land on the terrain as one.
 static karst_status add_buildings(karst_grid *land) {
     builder town = {0};
     town.status = karst_grid_create(KARST_DESC(karst_grid_desc, .blocks = karst_grid_blocks(land)), &town.grid);
     add_materials(&town);
-    add_temple(&town, TEMPLE_SITE);
+    add_temple(&town, DEMO_TEMPLE);
     add_junk(&town, (karst_ivec3){-930, 0, -1060}, 24);
     add_junk(&town, (karst_ivec3){-1150, 0, -1300}, 20);
     add_floating_lanterns(&town, (karst_ivec3){-900, 0, -1075}, 85, 26);
@@ -48,7 +49,7 @@ karst_status demo_build(karst_grid **grid) {
         land.status = karst_grid_create_endless(KARST_DESC(karst_world_desc, .generator = generator), &land.grid);
     karst_generator_destroy(generator);
     const int32_t clearing = TERRACE_REACH + 1;
-    add_box(&land, moved(TEMPLE_SITE, -clearing, -8, -clearing), moved(TEMPLE_SITE, clearing, 40, clearing), KARST_AIR);
+    add_box(&land, moved(DEMO_TEMPLE, -clearing, -8, -clearing), moved(DEMO_TEMPLE, clearing, 40, clearing), KARST_AIR);
     if (land.status == KARST_OK) land.status = add_buildings(land.grid);
     if (land.status == KARST_OK) {
         *grid = land.grid;

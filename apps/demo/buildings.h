@@ -1,6 +1,6 @@
 // The demo's temple and boats, which face +X.
-#ifndef KARST_CLI_DEMO_BUILDINGS_H
-#define KARST_CLI_DEMO_BUILDINGS_H
+#ifndef KARST_DEMO_BUILDINGS_H
+#define KARST_DEMO_BUILDINGS_H
 
 #include "builder.h"
 
