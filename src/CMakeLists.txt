@@ -7,7 +7,7 @@ configure_file(${KARST_XXHASH_HEADER} ${CMAKE_CURRENT_BINARY_DIR}/xxhash/xxhash.
 
 file(GLOB core_sources CONFIGURE_DEPENDS
   base/*.c voxel/*.c trace/*.c mesh/*.c plane/*.c world/*.c scene/*.c physics/*.c nav/*.c render/*.c catalog/*.c)
-list(FILTER core_sources EXCLUDE REGEX "kernel_(sse41|avx2|avx512|neon)")
+list(FILTER core_sources EXCLUDE REGEX "kernel_(sse41|avx2|avx512|neon|wasm)")
 # Adds the kernels for an instruction set, compiled with the options that follow.
 macro(karst_add_kernels name)
   foreach(folder trace world render)
@@ -22,6 +22,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   karst_add_kernels(avx512 -mavx512bw -mavx512dq -mavx512vl -mbmi -mbmi2)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64|ARM64")
   karst_add_kernels(neon)
+elseif(EMSCRIPTEN)
+  karst_add_kernels(wasm)
 endif()
 
 add_library(karst STATIC ${core_sources})

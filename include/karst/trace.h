@@ -46,12 +46,13 @@ enum {
     KARST_KERNEL_AVX2 = 3,
     KARST_KERNEL_AVX512 = 4,
     KARST_KERNEL_NEON = 5,
+    KARST_KERNEL_WASM = 6, ///< WebAssembly's SIMD.
 };
 
 /// Whether this build and processor run a kernel. Asking for one that they do not is KARST_ERROR_UNSUPPORTED.
 KARST_API bool karst_kernel_available(karst_kernel choice);
 
-/// "plain", "sse4.1", "avx2", "avx512" or "neon"; for KARST_KERNEL_AUTO, the name of its choice; otherwise NULL.
+/// "plain", "sse4.1", "avx2", "avx512", "neon" or "wasm"; for KARST_KERNEL_AUTO, its choice's name; otherwise NULL.
 KARST_API const char *karst_kernel_name(karst_kernel choice);
 
 typedef struct karst_trace_desc {

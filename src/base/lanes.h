@@ -1,4 +1,4 @@
-// SIMD lanes of 32 bits, as wide as the including file is compiled for: AVX-512, AVX2, SSE4.1 or NEON.
+// SIMD lanes of 32 bits, as wide as the including file is compiled for: AVX-512, AVX2, SSE4.1, NEON or WebAssembly.
 //
 // Arithmetic uses the compiler's vector operators. This header adds what they lack. Every operation is exactly rounded,
 // so results do not depend on the width.
@@ -26,6 +26,9 @@ typedef __m256i native_int;
 typedef __m128i native_int;
 #elif defined(__aarch64__)
 #include <arm_neon.h>
+#define LANES 4
+#elif defined(__wasm_simd128__)
+#include <wasm_simd128.h>
 #define LANES 4
 #else
 #error "lanes.h needs a vector instruction set"
@@ -117,6 +120,16 @@ HOT vfloat vfloat_sqrt(vfloat a) { return X86(sqrt_ps)(a); }
 HOT vbytes vbytes_look_up(vbytes table, vbytes indices) {
     return (vbytes)X86(shuffle_epi8)((native_int)table, (native_int)indices);
 }
+#elif defined(__wasm_simd128__)
+HOT vint vint_min(vint a, vint b) { return wasm_i32x4_min(a, b); }
+HOT vint vint_max(vint a, vint b) { return wasm_i32x4_max(a, b); }
+// With the operands swapped these are x86's, which are one instruction there. The true minimum takes eight.
+HOT vfloat vfloat_min(vfloat a, vfloat b) { return (vfloat)wasm_f32x4_pmin((v128_t)b, (v128_t)a); }
+HOT vfloat vfloat_max(vfloat a, vfloat b) { return (vfloat)wasm_f32x4_pmax((v128_t)b, (v128_t)a); }
+HOT vfloat vfloat_sqrt(vfloat a) { return (vfloat)wasm_f32x4_sqrt((v128_t)a); }
+HOT vbytes vbytes_look_up(vbytes table, vbytes indices) {
+    return (vbytes)wasm_i8x16_swizzle((v128_t)table, (v128_t)indices);
+}
 #else
 HOT vint vint_min(vint a, vint b) { return vminq_s32(a, b); }
 HOT vint vint_max(vint a, vint b) { return vmaxq_s32(a, b); }
@@ -177,6 +190,9 @@ HOT uint32_t vmask_bits(vmask mask) { return (uint32_t)X86(movemask_ps)((vfloat)
 HOT vint vint_select(vmask mask, vint yes, vint no) {
     return (vint)X86(blendv_ps)((vfloat)no, (vfloat)yes, (vfloat)mask);
 }
+#elif defined(__wasm_simd128__)
+HOT uint32_t vmask_bits(vmask mask) { return (uint32_t)wasm_i32x4_bitmask(mask); }
+HOT vint vint_select(vmask mask, vint yes, vint no) { return wasm_v128_bitselect(yes, no, mask); }
 #else
 HOT uint32_t vmask_bits(vmask mask) { return (uint32_t)vaddvq_s32(mask & (vint){1, 2, 4, 8}); }
 HOT vint vint_select(vmask mask, vint yes, vint no) { return vbslq_s32((vuint)mask, yes, no); }
@@ -219,6 +235,23 @@ HOT int4 int4_pack_bytes(int4 a, int4 b, int4 c, int4 d) {
 }
 /// Lanes out of range give INT32_MIN or INT32_MAX.
 HOT int4 int4_of(double2 a, double2 b) { return (int4)_mm_unpacklo_epi64(_mm_cvttpd_epi32(a), _mm_cvttpd_epi32(b)); }
+#elif defined(__wasm_simd128__)
+HOT uint32_t int4_signs(int4 a) { return vmask_bits(a); }
+HOT int4 int4_select(int4 mask, int4 yes, int4 no) { return vint_select(mask, yes, no); }
+HOT int4 int4_min(int4 a, int4 b) { return vint_min(a, b); }
+HOT int4 int4_max(int4 a, int4 b) { return vint_max(a, b); }
+HOT float4 float4_min(float4 a, float4 b) { return vfloat_min(a, b); }
+HOT double2 double2_floor(double2 a) { return (double2)wasm_f64x2_floor((v128_t)a); }
+HOT int4 int4_pack_bytes(int4 a, int4 b, int4 c, int4 d) {
+    return wasm_i8x16_narrow_i16x8(wasm_i16x8_narrow_i32x4(a, b), wasm_i16x8_narrow_i32x4(c, d));
+}
+HOT int4 int4_low_halves(int4 a, int4 b) { return __builtin_shufflevector(a, b, 0, 1, 4, 5); }
+HOT float4 float4_of(double2 a, double2 b) {
+    return (float4)int4_low_halves(wasm_f32x4_demote_f64x2_zero((v128_t)a), wasm_f32x4_demote_f64x2_zero((v128_t)b));
+}
+HOT int4 int4_of(double2 a, double2 b) {
+    return int4_low_halves(wasm_i32x4_trunc_sat_f64x2_zero((v128_t)a), wasm_i32x4_trunc_sat_f64x2_zero((v128_t)b));
+}
 #else
 HOT uint32_t int4_signs(int4 a) { return vmask_bits(a >> 31); }
 HOT int4 int4_select(int4 mask, int4 yes, int4 no) { return vint_select(mask, yes, no); }

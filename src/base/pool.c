@@ -5,6 +5,7 @@
 #include "base/desc.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/workers.h"
 
 #include <karst/tasks.h>
 #include <pthread.h>
@@ -139,7 +140,7 @@ karst_status karst_pool_create(const karst_pool_desc *desc, karst_pool **pool) {
         return FAIL(KARST_ERROR_ARGUMENT, "threads is %u; a pool has at most %d", options.threads,
                     KARST_POOL_MAX_THREADS);
     }
-    const uint32_t workers = (options.threads ? options.threads : usable_cores()) - 1;
+    const uint32_t workers = threads_to_start((options.threads ? options.threads : usable_cores()) - 1);
     const size_t bytes = sizeof(karst_pool) + workers * sizeof(pthread_t);
     karst_pool *made = kst_allocate_zeroed(&allocator, bytes);
     if (!made) return KARST_ERROR_MEMORY;

@@ -28,6 +28,14 @@ static inline errand *errands_take(errand_list *list) {
     return taken;
 }
 
+/// How many threads to start when `count` are wanted. WebAssembly may have none: the caller's then does the work.
+static inline uint32_t threads_to_start(uint32_t count) {
+#if defined(__wasm__) && !defined(__EMSCRIPTEN_PTHREADS__)
+    count = 0;
+#endif
+    return count;
+}
+
 typedef struct crew crew;
 
 karst_status kst_crew_start(const karst_allocator *allocator, uint32_t count, crew **started);

@@ -26,7 +26,7 @@ static karst_status read_options(karst_mesh_cache *cache, const karst_mesh_cache
     TRY(DESC_READ(karst_tasks, &cache->tasks, options.tasks));
     cache->side = options.section_side ? options.section_side : DEFAULT_SIDE;
     cache->max_sections = options.max_sections ? options.max_sections : DEFAULT_MAX_SECTIONS;
-    cache->worker_count = options.workers;
+    cache->worker_count = threads_to_start(options.workers);
     if (cache->side != 16 && cache->side != 32 && cache->side != 64) {
         return FAIL(KARST_ERROR_ARGUMENT, "section_side is %u; it must be 16, 32 or 64", cache->side);
     }

@@ -74,13 +74,13 @@ static karst_status resume_search(wrecker *crew, const search_row *record, bool 
     if (record->seed_count > crew->seeds.count) return KARST_OK;
     if (search->map.memory == grid->memory && search->map.work == record->work && search->map.print == record->print) {
         premises now;
-        TRY(read_premises(crew, record->seed_count, &now));
+        TRY(read_premises(crew, (size_t)record->seed_count, &now));
         *resumed = now.rules == crew->known.rules;
         search->map.grid = grid;
         search->seeds = crew->seeds.items;
         if (*resumed) return now.voxels == crew->known.voxels ? KARST_OK : kst_sites_refresh(&search->map, resumed);
     }
-    start_search(crew, record->seed_count);
+    start_search(crew, (size_t)record->seed_count);
     TRY(kst_flood_run(search, record->work));
     *resumed = search->map.work == record->work && search->map.print == record->print;
     return KARST_OK;

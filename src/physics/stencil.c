@@ -43,7 +43,7 @@ karst_status kst_stencil_add(stencil *shape, const cluster *added) {
             return KARST_OK;
         }
         if (!parent->below[cell]) parent->below[cell] = shape->nodes.count;
-        number = parent->below[cell];
+        number = (size_t)parent->below[cell];
         if (number == shape->nodes.count) TRY(add_node(shape));
     }
     stencil_node *home = &shape->nodes.items[number];

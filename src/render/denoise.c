@@ -41,7 +41,7 @@ typedef struct sheet {
     const drawing *job;
     const film *band;
     float *planes;
-    ptrdiff_t stride;
+    size_t stride;
     uint32_t first; ///< The row of the first task, in the band.
     int32_t step;
     uint32_t from, to; ///< The planes of light that this pass reads and writes.
@@ -79,7 +79,7 @@ static void load_row(void *context, uint32_t task) {
     const uint32_t row = work->first + task;
     const float samples = (float)picture->samples, strictness = sqrtf(4 * sqrtf(samples));
     float *pixel = row_of(work, row);
-    memset(pixel - BORDER, 0, (size_t)work->stride * PLANES * sizeof *pixel);
+    memset(pixel - BORDER, 0, work->stride * PLANES * sizeof *pixel);
     for (uint32_t x = 0; x < picture->width; x++, pixel++) {
         const grain *sums = &work->band->grains[(size_t)row * picture->width + x];
         const float3 ratio = light_over_guide(sums), normal = sums->normal * (strictness / samples);
@@ -143,9 +143,9 @@ static uint32_t list_taps(const sheet *work, uint32_t row, tap taps[MOST_TAPS]) 
     for (int32_t down = -RADIUS; down <= RADIUS; down++) {
         for (int32_t right = -RADIUS; right <= RADIUS; right++) {
             if ((!down && !right) || row + (uint32_t)(down * work->step) >= work->band->rows) continue;
-            taps[count++] =
-                (tap){(down * (PLANES * work->stride) + right) * work->step, spline[abs(down)] * spline[abs(right)],
-                      sqrtf((float)(down * down + right * right)) * (float)work->step};
+            taps[count++] = (tap){(down * (ptrdiff_t)(PLANES * work->stride) + right) * work->step,
+                                  spline[abs(down)] * spline[abs(right)],
+                                  sqrtf((float)(down * down + right * right)) * (float)work->step};
         }
     }
     return count;
@@ -216,7 +216,7 @@ static void run_rows(sheet *work, karst_task_fn *task, uint32_t first, uint32_t 
 
 karst_status kst_film_denoise(const drawing *job, const film *band, uint32_t first, uint32_t end) {
     sheet work = {.job = job, .band = band, .stride = (job->picture.width + QUAD - 1) / QUAD * QUAD + 2 * BORDER};
-    const size_t bytes = (size_t)work.stride * PLANES * band->rows * sizeof *work.planes;
+    const size_t bytes = work.stride * PLANES * band->rows * sizeof *work.planes;
     work.planes = kst_allocate(job->asked.allocator, bytes);
     if (!work.planes) return KARST_ERROR_MEMORY;
     first -= band->first_row;

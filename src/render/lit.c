@@ -10,6 +10,8 @@ static const lit_kernel *lanes_for(const kernel *tracer) {
     if (tracer == &kst_kernel_avx512) return &kst_lit_avx512;
 #elif defined(__aarch64__)
     if (tracer == &kst_kernel_neon) return &kst_lit_neon;
+#elif defined(__wasm_simd128__)
+    if (tracer == &kst_kernel_wasm) return &kst_lit_wasm;
 #endif
     (void)tracer;
     return &kst_lit_plain;

@@ -46,6 +46,6 @@ typedef struct lit_kernel {
     wade_fn *wade;
 } lit_kernel;
 
-extern const lit_kernel kst_lit_plain, kst_lit_sse41, kst_lit_avx2, kst_lit_avx512, kst_lit_neon;
+extern const lit_kernel kst_lit_plain, kst_lit_sse41, kst_lit_avx2, kst_lit_avx512, kst_lit_neon, kst_lit_wasm;
 
 #endif

@@ -3,11 +3,9 @@
 
 #include "base/error.h"
 
-static const char *const names[] = {[KARST_KERNEL_PLAIN] = "plain",
-                                    [KARST_KERNEL_SSE41] = "sse4.1",
-                                    [KARST_KERNEL_AVX2] = "avx2",
-                                    [KARST_KERNEL_AVX512] = "avx512",
-                                    [KARST_KERNEL_NEON] = "neon"};
+static const char *const names[] = {
+    [KARST_KERNEL_PLAIN] = "plain",   [KARST_KERNEL_SSE41] = "sse4.1", [KARST_KERNEL_AVX2] = "avx2",
+    [KARST_KERNEL_AVX512] = "avx512", [KARST_KERNEL_NEON] = "neon",    [KARST_KERNEL_WASM] = "wasm"};
 
 enum { LAST_KERNEL = sizeof names / sizeof *names - 1 };
 
@@ -23,6 +21,8 @@ static const kernel *runnable(karst_kernel choice) {
     }
 #elif defined(__aarch64__)
     if (choice == KARST_KERNEL_NEON) return &kst_kernel_neon;
+#elif defined(__wasm_simd128__)
+    if (choice == KARST_KERNEL_WASM) return &kst_kernel_wasm;
 #endif
     return choice == KARST_KERNEL_PLAIN ? &kst_kernel_plain : NULL;
 }

@@ -144,7 +144,8 @@ typedef struct kernel {
     pixel_set (*trace_fan)(const trace_target *aim, fan *rays);
 } kernel;
 
-extern const kernel kst_kernel_plain, kst_kernel_sse41, kst_kernel_avx2, kst_kernel_avx512, kst_kernel_neon;
+extern const kernel kst_kernel_plain, kst_kernel_sse41, kst_kernel_avx2, kst_kernel_avx512, kst_kernel_neon,
+    kst_kernel_wasm;
 
 karst_status kst_kernel_find(karst_kernel choice, const kernel **found);
 

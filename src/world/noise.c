@@ -36,6 +36,8 @@ karst_status kst_noise_kernel_find(karst_kernel choice, noise_kernel **found) {
     if (tracer == &kst_kernel_avx512) *found = kst_noise_avx512;
 #elif defined(__aarch64__)
     if (tracer == &kst_kernel_neon) *found = kst_noise_neon;
+#elif defined(__wasm_simd128__)
+    if (tracer == &kst_kernel_wasm) *found = kst_noise_wasm;
 #endif
     return KARST_OK;
 }

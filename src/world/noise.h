@@ -33,7 +33,7 @@ typedef struct noise_points {
 
 typedef void noise_kernel(const noise_field *field, noise_points points, float *values);
 
-noise_kernel kst_noise_plain, kst_noise_sse41, kst_noise_avx2, kst_noise_avx512, kst_noise_neon;
+noise_kernel kst_noise_plain, kst_noise_sse41, kst_noise_avx2, kst_noise_avx512, kst_noise_neon, kst_noise_wasm;
 
 karst_status kst_noise_kernel_find(karst_kernel choice, noise_kernel **found);
 

@@ -12,6 +12,7 @@ static karst_status read_options(karst_stream_desc *options, const karst_stream_
     if (options->workers > KARST_POOL_MAX_THREADS)
         return FAIL(KARST_ERROR_ARGUMENT, "workers is %u; it must be from 0 to %d", options->workers,
                     KARST_POOL_MAX_THREADS);
+    options->workers = threads_to_start(options->workers);
     return KARST_OK;
 }
 

@@ -5,7 +5,7 @@
 #include <karst/trace.h>
 
 static inline karst_kernel next_kernel(karst_kernel kernel) {
-    for (kernel++; kernel <= KARST_KERNEL_NEON; kernel++) {
+    for (kernel++; kernel <= KARST_KERNEL_WASM; kernel++) {
         if (karst_kernel_available(kernel)) return kernel;
     }
     return KARST_KERNEL_AUTO;

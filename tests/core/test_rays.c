@@ -288,9 +288,9 @@ TEST(a_bad_ray_misses_and_is_named_while_the_rest_are_traced) {
 }
 
 TEST(kernels_have_names_and_missing_ones_are_refused) {
-    static const char *const names[] = {NULL, "plain", "sse4.1", "avx2", "avx512", "neon"};
+    static const char *const names[] = {NULL, "plain", "sse4.1", "avx2", "avx512", "neon", "wasm"};
     karst_grid *grid = new_grid(NULL);
-    for (karst_kernel kernel = KARST_KERNEL_PLAIN; kernel <= KARST_KERNEL_NEON; kernel++) {
+    for (karst_kernel kernel = KARST_KERNEL_PLAIN; kernel <= KARST_KERNEL_WASM; kernel++) {
         assert_string_equal(karst_kernel_name(kernel), names[kernel]);
         assert_status(karst_grid_trace(grid, NULL, 0, NULL, KARST_DESC(karst_trace_desc, .kernel = kernel)),
                       karst_kernel_available(kernel) ? KARST_OK : KARST_ERROR_UNSUPPORTED);
@@ -303,6 +303,8 @@ TEST(kernels_have_names_and_missing_ones_are_refused) {
 TEST(the_processor_gets_its_simd_kernel) {
 #if defined(__aarch64__)
     assert_string_equal(karst_kernel_name(KARST_KERNEL_AUTO), "neon");
+#elif defined(__wasm__)
+    assert_string_equal(karst_kernel_name(KARST_KERNEL_AUTO), "wasm");
 #elif defined(__x86_64__)
     assert_int_equal(karst_kernel_available(KARST_KERNEL_SSE41), __builtin_cpu_supports("sse4.1") != 0);
     assert_int_equal(karst_kernel_available(KARST_KERNEL_AVX2), __builtin_cpu_supports("avx2") != 0);
