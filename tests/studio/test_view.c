@@ -6,6 +6,7 @@
 #include <karst/render.h>
 
 #include <X11/Xutil.h>
+#include <limits.h>
 #include <math.h>
 #include <stb_image.h>
 #include <stdio.h>
@@ -32,11 +33,13 @@ static XImage *grab_picture(void) {
     return image;
 }
 
-/// The share of the picture that is not as in some RGBA pixels, which it frees. It leaves out the lower part, where
-/// notices show.
+/// The share of the picture that is not as in some RGBA pixels, which it frees. It ends above any notice.
 static double share_unlike(uint8_t *pixels, int margin) {
+    widget notices;
+    const int clear_rows = find_widget("Notices/", &notices) ? notices.y - in_picture(0, 0).y : INT_MAX;
+    assert_true(clear_rows > 64);
     XImage *image = grab_picture();
-    const int count = image->width * (image->height * 6 / 10);
+    const int count = image->width * (clear_rows < image->height ? clear_rows : image->height);
     double unlike = 0;
     for (int i = 0; i < count; i++) {
         const uint32_t seen = (uint32_t)XGetPixel(image, i % image->width, i / image->width);
@@ -193,12 +196,14 @@ TEST(light_refines_at_rest_and_a_screenshot_waits_for_it) {
     start_studio(YARD_ARGUMENTS TINY_WINDOW);
     (void)remove("yard-001.png");
     choose("View/Lit");
-    press("F12");
-    assert_true(share_unlike(load_screenshot("yard-001.png"), 4) < 0.01);
+    await_rest();
     const karst_picture bounced = {.antialias = 2, .samples = 2},
                         bare = {.antialias = 2, .flags = KARST_PICTURE_NO_CACHE};
     assert_true(share_unlike(render_yard(yard_camera, bounced), 4) < 0.01);
     assert_true(share_unlike(render_yard(yard_camera, bare), 4) > 0.02);
+    press("o");
+    press("F12");
+    assert_true(share_unlike(load_screenshot("yard-001.png"), 4) < 0.01);
 
     choose("View/Path traced");
     press("F3");

@@ -42,7 +42,10 @@ static void save(studio *app, const canvas *sheet, const float tint[3]) {
     if (!claim_path(app, path)) {
         studio_notify(app, GUI_BAD, formatted("Cannot save the screenshot %s: %s", path, strerror(errno)));
     } else if (studio_check(app, karst_png_save(path, sheet->pixels, sheet->size.width, sheet->size.height))) {
-        studio_notify(app, GUI_GOOD, formatted("Saved the screenshot %s", path));
+        const char *slash = strrchr(path, '/');
+        studio_notify(app, GUI_GOOD,
+                      slash ? formatted("Saved %s beside the scene", slash + 1)
+                            : formatted("Saved %s in the working folder", path));
     } else {
         (void)remove(path);
     }
