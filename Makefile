@@ -16,7 +16,7 @@ ASAN = $(CHECKED) $(CLANG) -DKARST_SANITIZE=address,undefined -DKARST_BUILD_BENC
 TSAN = $(CHECKED) $(CLANG) -DKARST_SANITIZE=thread -DKARST_BUILD_IO=OFF
 ARM = -DKARST_BUILD_TESTS=ON -DKARST_WERROR=ON -DKARST_BUILD_IO=OFF --toolchain cmake/aarch64-linux.cmake
 
-.PHONY: all demo play test bench test-asan test-tsan lint format clean help
+.PHONY: all demo play test bench docs test-asan test-tsan lint format clean help
 .NOTPARALLEL:
 
 all: ## Build the libraries, build/karst and build/examples/*
@@ -43,6 +43,11 @@ bench: ## Measure speed and size beside the peers; ARGS goes to build/karst-benc
 	$(COMPILE) $(BUILD) --target karst-bench
 	$(BUILD)/karst-bench $(ARGS)
 
+docs: ## Make the API reference, build/docs/html/index.html
+	@scripts/install-packages docs
+	scripts/build-api-reference $(BUILD)/docs
+	@echo "Open $(BUILD)/docs/html/index.html"
+
 test-asan: ## Build everything with clang, and run the tests under ASan and UBSan
 	@scripts/install-packages build test bench clang
 	@scripts/install-judges build/asan
@@ -56,11 +61,12 @@ test-tsan: ## Run the tests of threads under ThreadSanitizer
 	$(COMPILE) build/tsan --target test-core-threads test-core-threads_scene test-core-threads_mesh test-core-threads_world
 	$(CTEST) build/tsan --tests-regex core/threads
 
-lint: ## Check folder order, snippets, headers, scripts, format and clang-tidy's rules
-	@scripts/install-packages build test bench clang arm lint
+lint: ## Check folder order, the docs, headers, scripts, format and clang-tidy's rules
+	@scripts/install-packages build test bench clang arm docs lint
 	scripts/self-test
 	scripts/check-folders
 	scripts/check-snippets
+	scripts/check-links
 	scripts/check-keys
 	scripts/check-headers
 	shellcheck .ci/run scripts/*
