@@ -62,7 +62,7 @@ test-tsan: ## Run the tests of threads under ThreadSanitizer
 	$(CTEST) build/tsan --tests-regex core/threads
 
 lint: ## Check folder order, the docs, headers, scripts, format and clang-tidy's rules
-	@scripts/install-packages build test bench clang arm docs lint
+	@scripts/install-packages build test bench clang arm wasm docs lint
 	scripts/self-test
 	scripts/check-folders
 	scripts/check-snippets
@@ -75,7 +75,8 @@ lint: ## Check folder order, the docs, headers, scripts, format and clang-tidy's
 	$(CONFIGURE) build/asan $(ASAN)
 	$(COMPILE) build/asan --target karst-gpu-shaders
 	$(CONFIGURE) build/arm $(ARM)
-	scripts/tidy build/asan build/arm $(JOBS)
+	$(WASM_CONFIGURE)
+	scripts/tidy build/asan build/arm build/wasm $(JOBS)
 
 format: ## Format every source file
 	@scripts/install-packages lint

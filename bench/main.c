@@ -103,7 +103,7 @@ static void print_help(void) {
            "  --json         print the rows as a JSON array\n"
            "  --only TEXT    run the topics whose name contains TEXT; may be repeated\n"
            "  --scene NAME   use this scene; may be repeated\n"
-           "  --kernel NAME  trace with plain, sse4.1, avx2, avx512 or neon\n"
+           "  --kernel NAME  trace with plain, sse4.1, avx2, avx512, neon or wasm\n"
            "  --device N     run the GPU's topics on this device of `karst devices`, even a software one\n"
            "  --no-peers     leave out Embree, OpenVDB, ODE and gzip\n"
            "  --rounds N     keep the best of N rounds (default %d)\n\n"

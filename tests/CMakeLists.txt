@@ -56,6 +56,10 @@ target_include_directories(tests-core SYSTEM INTERFACE ${PROJECT_BINARY_DIR}/src
 # Built-in component types have no public calls of their own.
 target_include_directories(test-core-lists PRIVATE ${PROJECT_SOURCE_DIR}/src)
 
+if(EMSCRIPTEN)
+  add_subdirectory(wasm)
+endif()
+
 if(KARST_BUILD_IO)
   pkg_check_modules(input_makers REQUIRED IMPORTED_TARGET jansson libdeflate liblz4 liblzma libzstd spng sqlite3 stb)
   foreach(folder io cli)

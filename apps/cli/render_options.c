@@ -182,8 +182,8 @@ const option DEVICE_OPTION = {
 const option KERNEL_OPTION = {"--kernel",
                               NULL,
                               "NAME",
-                              "On the CPU: auto, plain, sse4.1, avx2, avx512 or neon",
-                              "auto, plain, sse4.1, avx2, avx512 or neon",
+                              "On the CPU: auto, plain, sse4.1, avx2, avx512, neon or wasm",
+                              "auto, plain, sse4.1, avx2, avx512, neon or wasm",
                               read_kernel};
 
 const option DISTANCE_OPTION = {"--distance",

@@ -30,7 +30,7 @@ typedef struct karst_pool_desc {
     const karst_allocator *allocator;
 } karst_pool_desc;
 
-/// Starts a thread pool, which the caller owns. Any thread.
+/// Starts a thread pool, which the caller owns. In WebAssembly it has only the caller's thread. Any thread.
 KARST_API karst_status karst_pool_create(const karst_pool_desc *desc, karst_pool **pool);
 
 /// Stops the threads and frees the pool, which nobody may be using. NULL is ignored.
