@@ -49,14 +49,15 @@ static SDL_Keycode code_of(SDL_Keysym key) {
     return is_digit ? SDLK_1 + (SDL_Keycode)(key.scancode - SDL_SCANCODE_1) : key.sym;
 }
 
-action action_of_key(const controls *input, bool is_typing, bool is_playing) {
+action action_of_key(const controls *input, keyboard_user user, bool is_playing) {
     const SDL_Keycode key = code_of(input->now.key);
-    if (is_typing && (key < SDLK_F1 || key > SDLK_F12)) return NO_ACTION;
-    if (key == SDLK_z && input->modifiers == (WITH_CTRL | WITH_SHIFT) && !is_playing) return ACTION_REDO;
+    const bool is_free = user == WINDOW_HAS_KEYS || (key >= SDLK_F1 && key <= SDLK_F12);
+    if (is_free && key == SDLK_z && input->modifiers == (WITH_CTRL | WITH_SHIFT) && !is_playing) return ACTION_REDO;
     // In play, Shift is held to sink.
     const unsigned modifiers = is_playing ? input->modifiers & ~(unsigned)WITH_SHIFT : input->modifiers;
     for (action each = NO_ACTION + 1; each < ACTION_COUNT; each++) {
         const action_info *info = &ACTIONS[each];
+        if (!is_free && (user == POPUP_HAS_KEYS || each > ACTION_QUIT)) break;
         if (info->key == key && info->modifiers == modifiers && (info->works_in_play || !is_playing)) return each;
     }
     return NO_ACTION;

@@ -60,7 +60,10 @@ typedef struct gesture {
 
 const action_info *describe_action(action wanted);
 
-/// The one whose key went down in this frame. A field that has the keyboard leaves only the function keys.
-action action_of_key(const controls *input, bool is_typing, bool is_playing);
+typedef enum keyboard_user { WINDOW_HAS_KEYS, FIELD_HAS_KEYS, POPUP_HAS_KEYS } keyboard_user;
+
+/// The one whose key went down in this frame. A popup leaves only the function keys, and a field those and the File
+/// menu's.
+action action_of_key(const controls *input, keyboard_user user, bool is_playing);
 
 #endif

@@ -271,6 +271,10 @@ bool gui_wants_mouse() { return ImGui::GetIO().WantCaptureMouse; }
 
 bool gui_wants_keys() { return ImGui::GetIO().WantTextInput || !GImGui->OpenPopupStack.empty(); }
 
+bool gui_is_typing() { return ImGui::GetIO().WantTextInput && GImGui->ActiveId != 0 && GImGui->OpenPopupStack.empty(); }
+
+void gui_leave_field() { ImGui::ClearActiveID(); }
+
 void gui_ignore_input(bool ignores) { state.ignores_input = ignores; }
 
 void gui_begin_panel(const char *label, rect area, bool is_bar) {
@@ -337,7 +341,10 @@ bool gui_begin_popup(const char *label) { return entered(closes_on_escape(ImGui:
 bool gui_begin_dialog(const char *label, float width) {
     ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5F, 0.5F});
     ImGui::SetNextWindowSize({std::min(width, ImGui::GetIO().DisplaySize.x), 0});
-    return entered(ImGui::BeginPopupModal(label, nullptr, ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove), label);
+    if (!ImGui::BeginPopupModal(label, nullptr, ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove)) return false;
+    // Otherwise ImGui 1.86 aborts if another window first appears in the dialog's first frame.
+    ImGui::GetCurrentWindow()->WasActive = true;
+    return entered(true, label);
 }
 
 bool gui_begin_context_menu() { return entered(closes_on_escape(ImGui::BeginPopupContextItem()), "Context menu"); }

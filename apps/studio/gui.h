@@ -25,6 +25,12 @@ bool gui_wants_mouse(void);
 /// Whether a field, a menu or a dialog has the keyboard.
 bool gui_wants_keys(void);
 
+/// Whether a field has it, outside any menu or dialog.
+bool gui_is_typing(void);
+
+/// Ends the typing. The field reports in this frame that it is done.
+void gui_leave_field(void);
+
 /// While on, no widget sees the mouse or the keyboard.
 void gui_ignore_input(bool ignores);
 

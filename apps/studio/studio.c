@@ -87,6 +87,18 @@ void studio_close(studio *app) {
     window_close(&app->window);
 }
 
+/// A field that is being typed in gets this frame to take its text, and the action comes in the next.
+static void choose_action(studio *app) {
+    const keyboard_user user = gui_is_typing() ? FIELD_HAS_KEYS : gui_wants_keys() ? POPUP_HAS_KEYS : WINDOW_HAS_KEYS;
+    app->action = app->next_action ? app->next_action : action_of_key(&app->input, user, app->is_playing);
+    app->next_action = NO_ACTION;
+    if (user != FIELD_HAS_KEYS || (!app->action && !app->input.now.asks_to_close)) return;
+    gui_leave_field();
+    studio_ask(app, app->input.now.asks_to_close ? ACTION_QUIT : app->action);
+    app->action = NO_ACTION;
+    app->input.now.asks_to_close = false;
+}
+
 static void await_frame(studio *app) {
     const double before = studio_clock();
     controls_poll(&app->input, app->input.quiet_frames < SETTLING_FRAMES ? 0 : app->sleep);
@@ -95,13 +107,12 @@ static void await_frame(studio *app) {
     app->elapsed = before - app->now;
     app->now = after;
     app->sleep = INFINITY;
-    app->action = app->next_action ? app->next_action : action_of_key(&app->input, gui_wants_keys(), app->is_playing);
-    app->next_action = NO_ACTION;
+    choose_action(app);
 }
 
 static void move_in_history(studio *app) {
     const karst_history_stats history = document_history(&app->document);
-    if (app->action == ACTION_UNDO && (history.undo_steps || history.is_open))
+    if (app->action == ACTION_UNDO && !inspector_undo_draft(app) && (history.undo_steps || history.is_open))
         studio_check(app, document_undo(&app->document));
     if (app->action == ACTION_REDO && history.redo_steps) studio_check(app, document_redo(&app->document));
 }

@@ -1,5 +1,6 @@
 // The window itself: its layout, its menus and its keys.
 #include "robot.h"
+#include "rows.h"
 #include "yard.h"
 
 TEST(the_panels_give_way_to_the_picture) {
@@ -17,6 +18,14 @@ TEST(the_panels_give_way_to_the_picture) {
     assert_int_equal(await_widget("Picture").width, 960);
     press("F4");
     await_widget("Inspector/");
+
+    // A command first enters what is being typed.
+    select_row("crate");
+    click("Position/1");
+    type_text("9");
+    karst_scene *saved = save_and_load(YARD_PATH);
+    assert_true(info_of(saved, "crate").transform.position.y == 9);
+    karst_scene_destroy(saved);
 
     press("F1");
     await_value("Keys/Ctrl+Z", "Undo");

@@ -106,14 +106,6 @@ static void close_any_dialog(void) {
     gui_end_popup();
 }
 
-/// Dear ImGui 1.86 aborts if a window, such as the menu bar, appears after a dialog in that one's first frame. So the
-/// dialog's own window first spends a frame out of sight.
-static void prepare_dialog(const char *label) {
-    const float far_off = -1e4F;
-    gui_begin_overlay(label, (point){far_off, far_off}, (point){0, 0}, false);
-    gui_end_panel();
-}
-
 void show_file_dialog(studio *app) {
     files *state = app->files;
     const dialog wanted = state->dialog;
@@ -121,7 +113,6 @@ void show_file_dialog(studio *app) {
     if (wanted != state->shown_dialog) {
         close_any_dialog();
         if (wanted) play_end(app); // In play, no widget has the mouse.
-        if (wanted) prepare_dialog(DIALOGS[wanted].label);
         state->shown_dialog = wanted;
         app->input.quiet_frames = 0; // It takes frames to find its size.
     } else if (wanted) {

@@ -52,15 +52,11 @@ void adopt_builtins(karst_scene *scene) {
     }
 }
 
-/// A draft is the latest thing that the user did, so Undo takes back only that. The history has moved already.
-static void undo_draft(inspector *self) {
-    document *open = &self->sheet.app->document;
-    draft *latest = self->state ? drafts_latest(&self->sheet.drafts, self->state) : NULL;
-    if (!latest) return;
-    drafts_drop(&self->sheet.drafts, latest);
-    if (document_history(open).state == self->state) return;
-    studio_check(self->sheet.app, document_redo(open));
-    if (karst_entity_exists(document_scene(open), self->sheet.entity)) open->selected = self->sheet.entity;
+bool inspector_undo_draft(studio *app) {
+    inspector *self = app->inspector;
+    draft *latest = drafts_latest(&self->sheet.drafts, document_history(&app->document).state);
+    if (latest) drafts_drop(&self->sheet.drafts, latest);
+    return latest != NULL;
 }
 
 static void keep_up(inspector *self) {
@@ -68,7 +64,6 @@ static void keep_up(inspector *self) {
     if (self->revision == open->revision) return;
     adopt_builtins(document_scene(open));
     self->revision = open->revision;
-    self->state = document_history(open).state;
 }
 
 /// A click that selects another entity also ends typing, and what was typed belongs to the last one.
@@ -105,7 +100,6 @@ static void show_others(inspector *self) {
 void inspector_panel(studio *app) {
     inspector *self = app->inspector;
     form *sheet = &self->sheet;
-    if (app->action == ACTION_UNDO) undo_draft(self);
     keep_up(self);
     const karst_entity entity = entity_to_show(self);
     const bool is_entity = entity.id != KARST_SCENE_SETTINGS.id, was_shown = entity.id == sheet->entity.id;

@@ -14,6 +14,9 @@ karst_status inspector_admit(studio *app, karst_scene *scene);
 
 void inspector_panel(studio *app);
 
+/// Takes back an invalid value, if entering one is the latest thing that the user did.
+bool inspector_undo_draft(studio *app);
+
 /// What is wrong with an entity or KARST_SCENE_SETTINGS, with the values that are accepted, or NULL. It lasts for this
 /// frame.
 const char *inspector_fault(studio *app, karst_entity entity);

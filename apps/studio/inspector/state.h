@@ -31,10 +31,10 @@ typedef struct grid_facts {
 
 typedef struct inspector {
     form sheet;
-    karst_scene *builtins;    ///< Has each built-in type, so that looking at one changes nothing in the open scene.
-    drafts arriving;          ///< Of a scene that is about to be opened.
-    uint64_t revision, state; ///< Of the document and its history, when last seen.
-    karst_component added;    ///< Its section is new, and has yet to be scrolled into view.
+    karst_scene *builtins; ///< Has each built-in type, so that looking at one changes nothing in the open scene.
+    drafts arriving;       ///< Of a scene that is about to be opened.
+    uint64_t revision;     ///< Of the document, when last seen.
+    karst_component added; ///< Its section is new, and has yet to be scrolled into view.
     angles angles;
     grid_facts facts;
 } inspector;

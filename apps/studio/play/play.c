@@ -155,13 +155,11 @@ static bool asks_to_stop(studio *app) {
     return !app->play->was_covered;
 }
 
-/// A field that is being typed in first gets a frame without the keyboard, in which it takes its text.
 static bool is_due(studio *app) {
     play *self = app->play;
     if (files_is_loading(app) || (!self->is_awaited && app->action != ACTION_PLAY)) return false;
-    self->is_awaited = !self->is_awaited && gui_wants_keys();
-    gui_ignore_input(self->is_awaited);
-    return !self->is_awaited;
+    self->is_awaited = false;
+    return true;
 }
 
 void play_update(studio *app) {

@@ -19,7 +19,6 @@ typedef struct tools {
     action tool; ///< From ACTION_SELECT_TOOL to ACTION_BALL_BRUSH.
     brush brush; ///< The last that was used, or is.
     bool snaps, is_local;
-    bool is_under_map;
 
     drag drag;
     stroke stroke;

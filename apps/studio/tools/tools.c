@@ -74,13 +74,9 @@ void tools_update(studio *app) {
         continue_stroke(app, next);
     }
     answer_action(kit, app->action);
-    // The view is busy with no button held only while the map shows, and nothing is drawn over that.
-    const bool *held = app->input.buttons, is_busy = view_is_busy(app);
-    kit->is_under_map =
-        is_busy && (kit->is_under_map || !(held[MOUSE_LEFT] || held[MOUSE_RIGHT] || held[MOUSE_MIDDLE]));
-    if (kit->is_under_map) return;
+    if (view_shows_map(app)) return;
 
-    const bool has_mouse = !is_busy && studio_points_at_picture(app) && !(app->input.modifiers & WITH_ALT);
+    const bool has_mouse = !view_is_busy(app) && studio_points_at_picture(app) && !(app->input.modifiers & WITH_ALT);
     if (has_mouse && app->input.now.pressed[MOUSE_LEFT]) kit->history_state = document_history(&app->document).state;
     (is_brush(kit->tool) ? use_brush : use_handles)(app, has_mouse);
 }

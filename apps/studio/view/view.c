@@ -77,6 +77,8 @@ void view_steer(studio *app) {
     steering_update(&seen->hands, app);
 }
 
+bool view_shows_map(const studio *app) { return app->view->plan.is_shown; }
+
 bool view_is_busy(const studio *app) { return app->view->hands.held || app->view->plan.is_shown; }
 
 /// Says what went wrong, unless that was also the last thing to. Tells whether all is well.

@@ -14,6 +14,8 @@ void view_steer(studio *app);
 /// Whether the camera has the mouse, or the map shows. The tools then rest.
 bool view_is_busy(const studio *app);
 
+bool view_shows_map(const studio *app);
+
 /// Draws the scene from `app->camera` into `app->picture`, under all that the panels and the tools have drawn.
 void view_draw(studio *app);
 
