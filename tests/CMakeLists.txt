@@ -50,7 +50,8 @@ function(karst_add_tests folder)
   endforeach()
 endfunction()
 
-# The core tests need nothing that a bare cross compiler lacks.
+# The tests of the core and of the codecs need nothing that a bare cross compiler lacks.
+karst_add_tests(codec karst-codec)
 karst_add_tests(core karst-codec)
 target_include_directories(tests-core SYSTEM INTERFACE ${PROJECT_BINARY_DIR}/src/xxhash)
 # Built-in component types have no public calls of their own.
@@ -68,6 +69,7 @@ if(KARST_BUILD_IO)
     add_dependencies(tests-${folder} karst-cli)
   endforeach()
 
+  target_link_libraries(tests-io INTERFACE tests-codec-helpers)
   target_sources(test-cli-minecraft PRIVATE io/mc_writer.c)
 
   # Other programs judge the exports. The validator is put there by scripts/install-judges.

@@ -1,35 +1,38 @@
 // Writing .vox: what comes back through the reader, which the corpus vouches for, and what is said to be lost.
-#include "scratch.h"
-#include "support/random.h"
+#include "losses.h"
+#include "support/check.h"
+#include "vox_writer.h"
 
 #include <karst/karst.h>
 
 #include <math.h>
+#include <string.h>
 
-static char notes[4096];
+/// The latest file written.
+static vox_writer file;
 
-static void keep_note(void *user, const char *text) {
+static karst_status keep_bytes(void *user, const void *bytes, size_t size) {
     (void)user;
-    (void)snprintf(notes + strlen(notes), sizeof notes - strlen(notes), "%s\n", text);
+    if (file.size + size > file.capacity) {
+        file.capacity = 2 * (file.size + size);
+        uint8_t *grown = realloc(file.bytes, file.capacity);
+        assert_non_null(grown);
+        file.bytes = grown;
+    }
+    if (size) memcpy(file.bytes + file.size, bytes, size);
+    file.size += size;
+    return KARST_OK;
 }
 
-static const karst_save_desc *noting(void) {
-    static const karst_save_desc desc = {.struct_size = sizeof desc, .note = keep_note};
-    notes[0] = '\0';
-    return &desc;
-}
-
-static karst_grid *empty_grid(void) {
-    karst_grid *grid;
-    assert_ok(karst_grid_create(NULL, &grid));
-    return grid;
+static void encode_scene(const karst_scene *scene) {
+    file.size = 0;
+    assert_ok(karst_vox_encode_scene(scene, keep_bytes, fresh_notes(), NULL));
 }
 
 static karst_grid *through_vox(const karst_grid *grid) {
-    karst_grid *back;
-    assert_ok(karst_grid_save(grid, "a.vox", noting()));
-    assert_ok(karst_grid_load("a.vox", NULL, &back));
-    return back;
+    file.size = 0;
+    assert_ok(karst_vox_encode(grid, keep_bytes, fresh_notes(), NULL));
+    return vox_import(&file, 0);
 }
 
 typedef struct comparison {
@@ -119,39 +122,9 @@ TEST(many_colours_are_quantised_well_and_rare_ones_survive) {
     karst_grid_destroy(grid);
 }
 
-static karst_scene *tree_of_props(rng *random, double voxel_size) {
-    karst_scene *scene;
-    karst_grid_id grids[2];
-    karst_entity made[12] = {{0}};
-    assert_ok(karst_scene_create(NULL, &scene));
-    for (int32_t i = 0; i < 2; i++) {
-        karst_grid *grid = empty_grid();
-        assert_ok(karst_grid_fill_box(grid, (karst_ivec3){-3, 1, 2}, (karst_ivec3){i ? 300 : 3, 2, 6},
-                                      KARST_RGB(9, 200 * i, 9), NULL));
-        assert_ok(karst_grid_set(grid, (karst_ivec3){-3, 3, 2}, KARST_RGB(200, 0, 0), NULL));
-        assert_ok(karst_scene_add_grid(scene, grid, NULL, &grids[i]));
-        karst_grid_destroy(grid);
-    }
-    for (uint32_t i = 1; i < COUNT_OF(made); i++) {
-        karst_transform local =
-            *KARST_AT(rng_between(random, -9, 9) * voxel_size, i * voxel_size, rng_between(random, -9, 9) * voxel_size);
-        local.rotation =
-            i % 4 ? karst_quat_turn((karst_dvec3){i % 4 == 1, i % 4 == 2, i % 4 == 3}, 90.0 * rng_below(random, 4))
-                  : karst_quat_turn((karst_dvec3){1, -1, 1}, 120);
-        assert_ok(
-            karst_entity_spawn(scene,
-                               KARST_DESC(karst_entity_desc, .parent = made[rng_below(random, i)], .disabled = i == 11,
-                                          .name = (char[]){(char)('a' + i), '\0'}, .transform = &local),
-                               &made[i]));
-        if (i % 5) assert_ok(karst_entity_show(scene, made[i], grids[i % 3 == 0], voxel_size));
-    }
-    return scene;
-}
-
 static void assert_shows_the_same(const karst_scene *scene, double voxel_size) {
-    karst_grid *flat, *back;
+    karst_grid *flat, *back = vox_import(&file, 0);
     assert_ok(karst_scene_flatten(scene, voxel_size, &flat));
-    assert_ok(karst_grid_load("a.vox", NULL, &back));
     assert_int_equal(compared(flat, back).worst, 0);
     karst_grid_destroy(back);
     karst_grid_destroy(flat);
@@ -162,11 +135,12 @@ TEST(a_scene_keeps_its_graph_if_it_lines_up_and_is_otherwise_flattened) {
         rng random = {seed};
         const double size = seed & 1 ? 0.1 : 1;
         karst_scene *scene = tree_of_props(&random, size), *back;
-        assert_ok(karst_scene_save(scene, "a.vox", noting()));
+        encode_scene(scene);
         assert_string_equal(notes, seed & 1 ? "the voxel size of 0.1 was left out\n" : "");
         assert_shows_the_same(scene, size);
 
-        assert_ok(karst_scene_load("a.vox", KARST_DESC(karst_load_desc, .flags = KARST_LOAD_KEEP_SCENE), &back));
+        assert_ok(karst_vox_decode_scene(file.bytes, file.size,
+                                         KARST_DESC(karst_load_desc, .flags = KARST_LOAD_KEEP_SCENE), &back));
         for (karst_entity entity = {0}; (entity = karst_scene_next(scene, entity)).id;) {
             karst_entity_info ours = {.struct_size = sizeof ours}, theirs = ours, parent = ours;
             assert_ok(karst_entity_get(scene, entity, &ours));
@@ -181,7 +155,7 @@ TEST(a_scene_keeps_its_graph_if_it_lines_up_and_is_otherwise_flattened) {
 
         assert_ok(karst_entity_set_transform(scene, karst_scene_find(scene, "b", (karst_entity){0}),
                                              KARST_AT(0.25 * size, 0, 0)));
-        assert_ok(karst_scene_save(scene, "a.vox", noting()));
+        encode_scene(scene);
         assert_non_null(strstr(notes, "flattened"));
         assert_non_null(strstr(notes, "disabled entities were left out: 1"));
         assert_shows_the_same(scene, size);
@@ -190,54 +164,11 @@ TEST(a_scene_keeps_its_graph_if_it_lines_up_and_is_otherwise_flattened) {
     }
 }
 
-TEST(what_a_format_cannot_hold_is_noted) {
-    rng random = {3};
-    karst_scene *scene = tree_of_props(&random, 2);
-    karst_grid *grid = karst_scene_grid(scene, karst_scene_next_grid(scene, (karst_grid_id){0}));
-    karst_environment light = {.struct_size = sizeof light};
-    karst_component cargo;
-    assert_ok(karst_blocks_add_builtin(karst_grid_blocks(grid)));
-    assert_ok(karst_grid_set(grid, (karst_ivec3){0, 9, 0}, karst_blocks_find(karst_grid_blocks(grid), "water"), NULL));
-    assert_ok(karst_grid_set(grid, (karst_ivec3){1, 9, 0}, karst_blocks_find(karst_grid_blocks(grid), "stone"), NULL));
-    assert_ok(karst_environment_init(&light));
-    assert_ok(karst_scene_set_environment(scene, &light));
-    assert_ok(karst_component_register(scene, KARST_DESC(karst_component_desc, .name = "cargo"), &cargo));
-    assert_ok(karst_component_set(scene, karst_scene_next(scene, (karst_entity){0}), cargo, NULL));
-    static const char *const losses[] = {
-        "environment",     "left out: cargo",    "disabled entities", "10 entities were flattened",
-        "voxel size of 2", "materials were",     "scatter light",     "blocks became cubes",
-        "names of blocks", "strength and weight"};
-    static const char *const formats[][2] = {{"a.karst", "----------"},
-                                             {"a.vox", "++--+--+-+"},
-                                             {"a.csv", "++++++----"},
-                                             {"a.glb", "+++---+-++"},
-                                             {"a.schem", "+++++-----"}};
-    for (size_t i = 0; i < COUNT_OF(formats); i++) {
-        char found[COUNT_OF(losses) + 1] = "";
-        assert_ok(karst_scene_save(scene, formats[i][0], noting()));
-        for (size_t loss = 0; loss < COUNT_OF(losses); loss++) found[loss] = strstr(notes, losses[loss]) ? '+' : '-';
-        assert_string_equal(found, formats[i][1]);
-    }
-    karst_scene_destroy(scene);
-}
-
-TEST(what_no_voxel_uses_is_no_loss) {
-    karst_grid *grid = empty_grid();
-    assert_ok(karst_blocks_add_builtin(karst_grid_blocks(grid)));
-    assert_ok(karst_grid_set(grid, (karst_ivec3){0, 0, 0}, KARST_RGB(1, 2, 3), NULL));
-    static const char *const paths[] = {"a.csv", "a.glb", "a.vox"};
-    for (size_t i = 0; i < COUNT_OF(paths); i++) {
-        assert_ok(karst_grid_save(grid, paths[i], noting()));
-        assert_string_equal(notes, "");
-    }
-    karst_grid_destroy(grid);
-}
-
 TEST(a_parent_that_moves_a_model_out_of_the_editors_sight_is_noted) {
     rng random = {5};
     karst_scene *scene = tree_of_props(&random, 1);
     assert_ok(karst_entity_set_transform(scene, karst_scene_next(scene, (karst_entity){0}), KARST_AT(0, 0, -5000)));
-    assert_ok(karst_scene_save(scene, "a.vox", noting()));
+    encode_scene(scene);
     assert_non_null(strstr(notes, "MagicaVoxel shows only"));
     karst_scene_destroy(scene);
 }
@@ -285,35 +216,16 @@ TEST(water_that_scatters_a_little_keeps_its_clear_surface) {
     karst_grid_destroy(grid);
 }
 
-TEST(too_much_is_refused_at_once_and_the_old_file_stays) {
-    karst_grid *grid = empty_grid(), *land;
-    write_text("a.vox", "old");
-    assert_ok(
-        karst_grid_fill_box(grid, (karst_ivec3){0, 0, 0}, (karst_ivec3){99999, 999, 99999}, KARST_RGB(1, 2, 3), NULL));
-    assert_status(karst_grid_save(grid, "a.vox", NULL), KARST_ERROR_LIMIT);
-    assert_error_mentions("400000000");
-    karst_value_count counted;
-    size_t count;
-    assert_ok(karst_grid_count_values(grid, &counted, 1, &count));
-    assert_true(count == 1 && counted.value == KARST_RGB(1, 2, 3) && counted.count == 10000000000000U);
-    assert_ok(karst_grid_create_endless(NULL, &land));
-    assert_status(karst_grid_save(land, "a.vox", NULL), KARST_ERROR_UNSUPPORTED);
-    assert_file_holds("a.vox", "old");
-    karst_grid_destroy(land);
-    karst_grid_destroy(grid);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
-        scratch_test(voxels_and_materials_come_back_from_anywhere),
-        scratch_test(many_colours_are_quantised_well_and_rare_ones_survive),
-        scratch_test(a_scene_keeps_its_graph_if_it_lines_up_and_is_otherwise_flattened),
-        scratch_test(what_a_format_cannot_hold_is_noted),
-        scratch_test(what_no_voxel_uses_is_no_loss),
-        scratch_test(a_parent_that_moves_a_model_out_of_the_editors_sight_is_noted),
-        scratch_test(a_block_is_as_clear_as_its_texture),
-        scratch_test(water_that_scatters_a_little_keeps_its_clear_surface),
-        scratch_test(too_much_is_refused_at_once_and_the_old_file_stays),
+        cmocka_unit_test(voxels_and_materials_come_back_from_anywhere),
+        cmocka_unit_test(many_colours_are_quantised_well_and_rare_ones_survive),
+        cmocka_unit_test(a_scene_keeps_its_graph_if_it_lines_up_and_is_otherwise_flattened),
+        cmocka_unit_test(a_parent_that_moves_a_model_out_of_the_editors_sight_is_noted),
+        cmocka_unit_test(a_block_is_as_clear_as_its_texture),
+        cmocka_unit_test(water_that_scatters_a_little_keeps_its_clear_surface),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    const int failed = cmocka_run_group_tests(tests, NULL, NULL);
+    vox_end(&file);
+    return failed;
 }

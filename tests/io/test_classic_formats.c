@@ -1,10 +1,10 @@
 // Voxlap's, Build's and Qubicle's files: the corpus, files that are written here from known voxels, and bad ones.
+#include "codec/vox_writer.h"
 #include "expected.h"
 #include "ordeal.h"
 #include "scratch.h"
 #include "support/corpus.h"
 #include "support/random.h"
-#include "vox_writer.h"
 
 #include <karst/edit.h>
 

@@ -1,8 +1,8 @@
 // Heightmaps against columns that are filled one by one, in each kind of PNG file and with colour maps.
+#include "codec/vox_writer.h"
 #include "ordeal.h"
 #include "scratch.h"
 #include "support/random.h"
-#include "vox_writer.h"
 
 #include <karst/edit.h>
 

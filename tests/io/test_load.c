@@ -1,7 +1,7 @@
 // Loading files: by content, through compressed wrappers, and from things that are not plain files.
+#include "codec/vox_writer.h"
 #include "scratch.h"
 #include "support/allocator.h"
-#include "vox_writer.h"
 
 #include <karst/edit.h>
 #include <karst/io.h>

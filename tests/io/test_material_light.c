@@ -1,6 +1,6 @@
 // Materials all the way from a file to the light in a picture, against closed forms. A slab is seen face on.
+#include "codec/vox_writer.h"
 #include "scratch.h"
-#include "vox_writer.h"
 
 #include <karst/karst.h>
 

@@ -1,7 +1,7 @@
 // Saving files: each format, and what a save does to whatever was there.
+#include "codec/vox_writer.h"
 #include "picture.h"
 #include "support/random.h"
-#include "vox_writer.h"
 
 #include <karst/karst.h>
 

@@ -1,8 +1,8 @@
 // Voxels as text: the ways that people save the same rows, what is refused, and Karst's own CSV read back.
+#include "codec/vox_writer.h"
 #include "ordeal.h"
 #include "scratch.h"
 #include "support/random.h"
-#include "vox_writer.h"
 
 #include <karst/edit.h>
 

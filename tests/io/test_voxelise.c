@@ -1,8 +1,8 @@
 // The shapes that meshes become, against closed forms, flood fills and Karst's own exports.
+#include "codec/vox_writer.h"
 #include "export_scene.h"
 #include "obj_writer.h"
 #include "support/allocator.h"
-#include "vox_writer.h"
 
 #define PI 3.14159265358979323846
 

@@ -1,7 +1,8 @@
-// The part of cmocka that the core tests use, for cross compilers whose system root has no cmocka.
+// The part of cmocka that the core and codec tests use, for cross compilers whose system root has no cmocka.
 #ifndef KARST_TESTS_CROSS_CMOCKA_H
 #define KARST_TESTS_CROSS_CMOCKA_H
 
+#include <math.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -41,6 +42,7 @@ void cmocka_check_range(uintmax_t value, uintmax_t low, uintmax_t high, const ch
     cmocka_check_range((uintmax_t)(value), (uintmax_t)(low), (uintmax_t)(high), __FILE__, __LINE__)
 #define assert_int_equal(a, b) assert_true((uintmax_t)(a) == (uintmax_t)(b))
 #define assert_int_not_equal(a, b) assert_true((uintmax_t)(a) != (uintmax_t)(b))
+#define assert_float_equal(a, b, epsilon) assert_true(fabsf((float)(a) - (float)(b)) <= (float)(epsilon))
 #define assert_string_equal(a, b) assert_true(strcmp(a, b) == 0)
 #define assert_memory_equal(a, b, size) assert_true(memcmp(a, b, size) == 0)
 #define assert_memory_not_equal(a, b, size) assert_true(memcmp(a, b, size) != 0)
