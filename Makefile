@@ -62,7 +62,7 @@ test-tsan: ## Run the tests of threads under ThreadSanitizer
 	$(CTEST) build/tsan --tests-regex core/threads
 
 lint: ## Check folder order, the docs, headers, scripts, format and clang-tidy's rules
-	@scripts/install-packages build test bench clang arm wasm docs lint
+	@scripts/install-packages build test bench clang arm mingw wasm docs lint
 	scripts/self-test
 	scripts/check-folders
 	scripts/check-snippets

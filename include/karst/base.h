@@ -37,8 +37,8 @@ enum {
 KARST_API const char *karst_last_error(void);
 
 /// Writes an option struct at a call site: `KARST_DESC(karst_edit_desc, .mode = KARST_EDIT_PAINT)`. In every such
-/// struct zero means the default, and passing NULL means all defaults. From C++ or a binding, zero the struct and set
-/// `struct_size` to its size.
+/// struct zero means the default, and passing NULL means all defaults. C++ has KARST_DESC_INIT. From a binding, zero
+/// the struct and set `struct_size` to its size.
 #define KARST_DESC(type, ...) (&(type){.struct_size = sizeof(type), __VA_ARGS__})
 
 /// A cell. Axes are right-handed with +Y up, and cell i covers [i, i + 1).
@@ -109,5 +109,16 @@ typedef bool karst_progress_fn(void *user, double fraction);
 
 /// Receives the next bytes of an output. Anything but KARST_OK stops the call, which returns that status.
 typedef karst_status karst_write_fn(void *user, const void *bytes, size_t size);
+
+#ifdef __cplusplus
+/// KARST_DESC for C++, which has no compound literals. `auto edit = KARST_DESC_INIT(karst_edit_desc);` is an option
+/// struct with every default: set the fields that you need, and pass its address.
+#define KARST_DESC_INIT(type)                                                                                          \
+    ([] {                                                                                                              \
+        type karst_made{};                                                                                             \
+        karst_made.struct_size = sizeof(type);                                                                         \
+        return karst_made;                                                                                             \
+    }())
+#endif
 
 #endif
