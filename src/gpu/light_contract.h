@@ -37,7 +37,7 @@ CONSTANT(GIFT_COUNT_WORD, RAY_COUNTS);
 CONSTANT(FIRST_GIFT, 2);
 
 STRUCT(gpu_light) {
-    daylight day;
+    outdoors day;
     lens glass;
     uint32_t first_turn, end_turn; ///< Which of each pixel's paths to follow, or which of a frame's probers to run.
     uint32_t probers;              ///< The threads that share a frame's rays for the cache.

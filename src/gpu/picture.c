@@ -86,7 +86,7 @@ static karst_status redraw_plain_tile(const gpu_band *band, uint32_t x, uint32_t
 
 static karst_status redraw_lit_tile(const gpu_band *band, uint32_t x, uint32_t y) {
     const gpu_frame *frame = &band->frame;
-    const daylight *day = &band->job->set.day;
+    const outdoors *day = &band->job->set.day;
     float3 light[TILE_PIXELS] = {0};
     float depths[TILE_PIXELS] = {0};
     uint32_t colors[TILE_PIXELS];

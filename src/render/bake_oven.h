@@ -10,7 +10,7 @@ typedef struct oven {
     uint32_t samples, bounces, seed;
     bool with_sun;
     uint64_t lights; ///< A hash of what in the environment changes baked light.
-    daylight day;
+    outdoors day;
     lighting tables;
     emitter_list *emitters;
     uint64_t paths, rays; ///< So far.

@@ -96,7 +96,7 @@ static aabb starts_of(const lit_section *section) {
     return aabb_grow(section->bounds, 0.75 * (double)bit(section->level));
 }
 
-static beam beam_to_sun(const daylight *day, const lit_section *section) {
+static beam beam_to_sun(const outdoors *day, const lit_section *section) {
     const dvec3 way = {day->to_sun[0], day->to_sun[1], day->to_sun[2]};
     return (beam){starts_of(section), aabb_grow(aabb_between(way, way), sqrtf(day->sun_chord_squared)), INFINITY};
 }
@@ -113,7 +113,7 @@ static beam beam_to_lamp(const lit_section *section, const lamp_note *lamp) {
 }
 
 static void judge_section(karst_baker *baker, lit_section *section, const change_list *changes) {
-    const daylight *day = &baker->baking.day;
+    const outdoors *day = &baker->baking.day;
     const beam to_sun = beam_to_sun(day, section);
     double light = day->has_sun && beam_is_crossed(&to_sun, changes) ? grey_of(day->sun) : 0;
     for (uint32_t i = 0; i < section->lamp_count; i++) {

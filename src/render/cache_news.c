@@ -55,7 +55,7 @@ static float relative_change(float3 before, float3 now) {
 }
 
 /// Roughly the share of the light that differs.
-static float change_of_day(const daylight *before, const daylight *now) {
+static float change_of_day(const outdoors *before, const outdoors *now) {
     if (before->bounces != now->bounces) return 1;
     float change = relative_change(before->sun, now->sun);
     if (now->has_sun) change += float3_largest(float3_abs(now->to_sun - before->to_sun));

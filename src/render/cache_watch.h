@@ -20,7 +20,7 @@ typedef ARRAY(watched) watched_list;
 /// It starts as zeros.
 typedef struct cache_watch {
     watched_list instances;
-    daylight day;
+    outdoors day;
     dvec3 eye;
     uint64_t emitters;
     bool has_seen;

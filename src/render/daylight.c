@@ -22,7 +22,7 @@ static float3 sun_through_air(float height) {
            eased(-0.03F, 0.02F, height);
 }
 
-static void paint_day(daylight *day, const karst_environment *about) {
+static void paint_day(outdoors *day, const karst_environment *about) {
     const float height = day->to_sun[1], dusk = 1 - eased(0, 0.45F, height), night = 1 - eased(-0.25F, 0.08F, height);
     const float3 tint = color_of(about->sky_color, about->sky_strength), dark = float3_of(0.002F, 0.004F, 0.012F);
     const float3 zenith = float3_blend(float3_of(0.17F, 0.34F, 0.76F), float3_of(0.10F, 0.15F, 0.34F), dusk);
@@ -39,7 +39,7 @@ static void paint_day(daylight *day, const karst_environment *about) {
 }
 
 /// Sums the sky over rings of equal area, and divides by the sum of the weights, so a plain sky gives just itself.
-static void sum_ambient(daylight *day) {
+static void sum_ambient(outdoors *day) {
     enum { RINGS = 16, SPOKES = 12 };
     float weights[6] = {0};
     for (uint32_t ring = 0; ring < RINGS; ring++) {
@@ -58,12 +58,12 @@ static void sum_ambient(daylight *day) {
     for (uint32_t face = 0; face < 6; face++) day->ambient[face] /= weights[face];
 }
 
-daylight kst_daylight_of(const karst_environment *checked, double eye_height) {
+outdoors kst_daylight_of(const karst_environment *checked, double eye_height) {
     const float azimuth = checked->sun_azimuth * degree, elevation = checked->sun_elevation * degree;
     const double thinning = checked->fog_height > 0 ? 1 / MAX((double)checked->fog_height, 1e-9) : 0;
     const double density =
         checked->fog_distance > 0 ? exp(MIN(MAX(-eye_height * thinning, -50), 50)) / checked->fog_distance : 0;
-    daylight day = {.sun_chord_squared = squared(2 * sinf(checked->sun_size * degree / 4)),
+    outdoors day = {.sun_chord_squared = squared(2 * sinf(checked->sun_size * degree / 4)),
                     .fog_density = (float)MIN(density, 1e6),
                     .fog_thinning = (float)thinning,
                     .exposure = exp2f(checked->exposure),

@@ -13,7 +13,7 @@ SHARED_DATA float brightest = 1e12F;
 
 /// An environment and a picture's settings, worked out once. Its numbers come first and in fours, so that C and a
 /// shader's block lay it out alike.
-STRUCT(daylight) {
+STRUCT(outdoors) {
     float sun_chord_squared;
     float fog_density, fog_thinning; ///< At the eye, and for each unit of height.
     float exposure;                  ///< As a factor.
@@ -30,7 +30,7 @@ STRUCT(daylight) {
 };
 
 /// Without the sun's disc, and with a share of its halo.
-SHARED float3 sky_with_halo(IN(daylight, day), float3 direction, float share) {
+SHARED float3 sky_with_halo(IN(outdoors, day), float3 direction, float share) {
     const float towards = 0.5F + 0.5F * float3_dot(direction, AT(day).to_sun), haze = 1.0F - fabsf(direction[1]);
     const float3 rim = float3_blend(AT(day).horizon, AT(day).sunward, squared(towards) * towards);
     const float band = squared(squared(haze));
@@ -39,18 +39,18 @@ SHARED float3 sky_with_halo(IN(daylight, day), float3 direction, float share) {
     return float3_blend(AT(day).zenith, rim, band) + AT(day).halo * (halo * share);
 }
 
-SHARED float3 sky_light_in(IN(daylight, day), float3 direction) { return sky_with_halo(day, direction, 1.0F); }
+SHARED float3 sky_light_in(IN(outdoors, day), float3 direction) { return sky_with_halo(day, direction, 1.0F); }
 
-SHARED bool is_in_sun(IN(daylight, day), float3 direction) {
+SHARED bool is_in_sun(IN(outdoors, day), float3 direction) {
     const float3 chord = direction - AT(day).to_sun;
     return float3_dot(chord, chord) < AT(day).sun_chord_squared;
 }
 
 /// Of the sun's disc.
-SHARED float3 sun_radiance(IN(daylight, day)) { return AT(day).sun / AT(day).sun_chord_squared; }
+SHARED float3 sun_radiance(IN(outdoors, day)) { return AT(day).sun / AT(day).sun_chord_squared; }
 
 /// What the open sky makes of a white matte surface with any normal.
-SHARED float3 sky_ambient(IN(daylight, day), float3 normal) {
+SHARED float3 sky_ambient(IN(outdoors, day), float3 normal) {
     const float3 shares = normal * normal;
     return AT(day).ambient[normal[0] < 0.0F ? 0 : 1] * shares[0] +
            AT(day).ambient[normal[1] < 0.0F ? 2 : 3] * shares[1] +
@@ -58,7 +58,7 @@ SHARED float3 sky_ambient(IN(daylight, day), float3 normal) {
 }
 
 /// The share of light from a distance that the fog lets through to the eye.
-SHARED float fog_clearness(IN(daylight, day), float3 direction, float away) {
+SHARED float fog_clearness(IN(outdoors, day), float3 direction, float away) {
     if (AT(day).fog_density == 0.0F) return 1.0F;
     const float thinned = MAX(AT(day).fog_thinning * direction[1] * away, -60.0F);
     const float mean = fabsf(thinned) < 0.01F ? 1.0F - thinned / 2.0F : (1.0F - expf(-thinned)) / thinned;
@@ -67,7 +67,7 @@ SHARED float fog_clearness(IN(daylight, day), float3 direction, float away) {
 
 /// Fog has the colour of the sky behind it, or of the horizon, so that far land fades into that. From above it has the
 /// whole sky's, which keeps a sunset's glow off the foreground.
-SHARED float3 fog_light(IN(daylight, day), float3 direction) {
+SHARED float3 fog_light(IN(outdoors, day), float3 direction) {
     const float3 behind = float3_unit(float3_of(direction[0], MAX(direction[1], 0.0F), direction[2]));
     const float level = squared(squared(1.0F + MIN(direction[1], 0.0F)));
     return float3_blend(AT(day).ambient[3], sky_with_halo(day, behind, 0.0F), squared(level));

@@ -12,6 +12,6 @@ extern const struct builtin_type kst_environment_type;
 karst_status kst_environment_read(karst_environment *checked, const karst_environment *given);
 
 /// For an eye at a height in the world. It has no bounces and no emitters yet.
-daylight kst_daylight_of(const karst_environment *checked, double eye_height);
+outdoors kst_daylight_of(const karst_environment *checked, double eye_height);
 
 #endif

@@ -39,7 +39,7 @@ SHARED lens_ray ray_of_pixel(IN(lens, glass), uint32_t x, uint32_t y, dice throw
 }
 
 /// Light from a distance, which is no_end for the sky, as it reaches the eye.
-SHARED float3 through_fog(IN(daylight, day), float3 light, float3 direction, float away) {
+SHARED float3 through_fog(IN(outdoors, day), float3 light, float3 direction, float away) {
     if (AT(day).fog_density == 0.0F || away >= no_end) return light;
     return float3_blend(fog_light(day, direction), light, fog_clearness(day, direction, away));
 }
@@ -59,7 +59,7 @@ SHARED float3 normal_seen(IN(meeting, met), float3 direction) {
     return is_cloud ? -direction : AT(met).normal;
 }
 
-SHARED void grain_add(INOUT(grain, sums), IN(daylight, day), IN(lens, glass), float3 light, float3 guide,
+SHARED void grain_add(INOUT(grain, sums), IN(outdoors, day), IN(lens, glass), float3 light, float3 guide,
                       float3 direction, float3 normal, float away) {
     const float3 seen = sane_light(through_fog(day, light, direction, away));
     AT(sums).squares += squared(float3_largest(seen));

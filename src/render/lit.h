@@ -32,17 +32,17 @@ SHARED bool lit_ray_goes_on(IN(lit_ray, ray)) { return float3_largest(AT(ray).we
 
 SHARED bool has_face(IN(meeting, met)) { return AT(met).away < no_end && !is_faceless(met); }
 
-SHARED bool faces_sun(IN(daylight, day), float3 normal) {
+SHARED bool faces_sun(IN(outdoors, day), float3 normal) {
     return AT(day).has_sun != 0U && float3_dot(normal, AT(day).to_sun) > 0.0F;
 }
 
-SHARED shadow_ray ray_to_sun(IN(daylight, day), float3 origin, medium inside, float reach) {
+SHARED shadow_ray ray_to_sun(IN(outdoors, day), float3 origin, medium inside, float reach) {
     const shadow_ray shadow = {origin, AT(day).to_sun, float3_all(1.0F), inside, reach, 1.0F, 0U, false, 0.0F};
     return shadow;
 }
 
 /// Whether the sun could show on a face that a ray meets within a medium. The inner side of a clear face has no colour.
-SHARED bool shows_sun_within(IN(daylight, day), IN(lit_ray, ray), IN(meeting, met)) {
+SHARED bool shows_sun_within(IN(outdoors, day), IN(lit_ray, ray), IN(meeting, met)) {
     if (AT(met).beyond.transparency == 1.0F) return false;
     const float extinction = AT(ray).inside.scattering - float3_largest(-AT(ray).inside.absorption);
     const float weight = float3_largest(AT(ray).weight) * expf(-MIN(extinction * AT(met).away, 80.0F));
@@ -50,7 +50,7 @@ SHARED bool shows_sun_within(IN(daylight, day), IN(lit_ray, ray), IN(meeting, me
 }
 
 /// The ray that brings the share of the sun that reaches a meeting. It has a length of 0 if none can, or would show.
-SHARED shadow_ray lit_shadow(IN(daylight, day), IN(lit_ray, ray), IN(meeting, met)) {
+SHARED shadow_ray lit_shadow(IN(outdoors, day), IN(lit_ray, ray), IN(meeting, met)) {
     const bool may_be_lit = has_face(met) && faces_sun(day, AT(met).normal) &&
                             (AT(ray).inside.value == 0U || shows_sun_within(day, ray, met));
     const float3 point = AT(ray).origin + AT(ray).direction * (may_be_lit ? AT(met).away : 0.0F);
@@ -76,19 +76,19 @@ SHARED float face_openness(uint32_t around, float u, float v) {
 }
 
 /// What a ray that meets nothing sees.
-SHARED float3 open_light(IN(daylight, day), float3 direction, bool may_see_sun) {
+SHARED float3 open_light(IN(outdoors, day), float3 direction, bool may_see_sun) {
     const float3 sky = sky_light_in(day, direction);
     return may_see_sun && is_in_sun(day, direction) ? sky + sun_radiance(day) : sky;
 }
 
 /// What a white matte surface shows, given the share of the sun that reaches it and all other light.
-SHARED float3 white_light(IN(daylight, day), float3 normal, float3 sunlit, float3 ambient) {
+SHARED float3 white_light(IN(outdoors, day), float3 normal, float3 sunlit, float3 ambient) {
     return ambient + AT(day).sun * sunlit * MAX(float3_dot(normal, AT(day).to_sun), 0.0F);
 }
 
 /// The light about an eye that is in a medium, from the ambient light in view. The less that is, the less sun gets
 /// there.
-SHARED float3 light_about_eye(IN(daylight, day), float3 ambient) {
+SHARED float3 light_about_eye(IN(outdoors, day), float3 ambient) {
     const float open =
         saturated((2.5F * float3_largest(ambient) + 1e-9F) / (float3_largest(AT(day).ambient[3]) + 1e-9F));
     return ambient + AT(day).sun * (MAX(AT(day).to_sun[1], 0.0F) * open * open);
@@ -120,7 +120,7 @@ SHARED lobes lit_lobes(IN(lit_ray, ray), IN(meeting, met)) {
 }
 
 /// Gives the light that a meeting adds to the pixel, and takes the ray on. `mirrored` gets a weight if it branches.
-SHARED float3 lit_advance(IN(daylight, day), INOUT(lit_ray, ray), IN(meeting, met), IN(lobes, split), float3 sunlit,
+SHARED float3 lit_advance(IN(outdoors, day), INOUT(lit_ray, ray), IN(meeting, met), IN(lobes, split), float3 sunlit,
                           float3 ambient, INOUT(lit_ray, mirrored)) {
     float3 light = lit_travel(ray, AT(met).away);
     const float3 weight = AT(ray).weight, direction = AT(ray).direction, normal = AT(met).normal;

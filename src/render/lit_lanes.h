@@ -181,7 +181,7 @@ static void shade_samples(lit_tile *all, uint32_t number, const pixel_set *chose
 
 /// As open_light. A highlight stands for the sun's image in a mirror.
 static void sky_samples(lit_tile *all, const pixel_set *chosen) {
-    const daylight day = all->job->set.day;
+    const outdoors day = all->job->set.day;
     const float3 disc = all->shows_mirrors ? float3_all(0) : sun_radiance(&day);
     for (uint32_t first = 0; first < TILE_PIXELS; first += LANES) {
         if (!lanes_in(chosen, first)) continue;

@@ -5,7 +5,7 @@
 static const float unseen_error = 0.002F;
 
 /// Whether the horizon or the sun's disc, which are edges, may cross a tile with these corners.
-static bool has_edge(const daylight *day, const float3 corners[4], float3 middle) {
+static bool has_edge(const outdoors *day, const float3 corners[4], float3 middle) {
     float radius_squared = 0;
     for (uint32_t i = 0; i < 4; i++)
         radius_squared = MAX(radius_squared, float3_dot(corners[i] - middle, corners[i] - middle));
@@ -15,14 +15,14 @@ static bool has_edge(const daylight *day, const float3 corners[4], float3 middle
     return (middle[1] > -radius && middle[1] < haze + radius) || sun_distance < sqrtf(day->sun_chord_squared) + radius;
 }
 
-typedef float3 light_by_direction(const daylight *day, float3 direction);
+typedef float3 light_by_direction(const outdoors *day, float3 direction);
 
 /// Fills the whole tile with the blend of its corners. If it `is_checked`, that must be right in its middle and halfway
 /// along two sides.
 HOT bool blend_light(const lit_tile *all, light_by_direction *light_in, bool is_checked, tile_planes *planes) {
     enum { CORNERS = 4, MIDDLE = CORNERS, TOP, LEFT, PROBES };
     static const float places[PROBES][2] = {{0, 0}, {1, 0}, {0, 1}, {1, 1}, {0.5F, 0.5F}, {0.5F, 0}, {0, 0.5F}};
-    const daylight *day = &all->job->set.day;
+    const outdoors *day = &all->job->set.day;
     const float last = TILE_SIDE - 1;
     float3 directions[PROBES], light[PROBES];
     for (uint32_t i = 0; i < PROBES; i++) {
@@ -41,9 +41,9 @@ HOT bool blend_light(const lit_tile *all, light_by_direction *light_in, bool is_
     return true;
 }
 
-static float3 sky_in(const daylight *day, float3 direction) { return sane_light(open_light(day, direction, true)); }
+static float3 sky_in(const outdoors *day, float3 direction) { return sane_light(open_light(day, direction, true)); }
 
-static float3 fog_in(const daylight *day, float3 direction) { return sane_light(fog_light(day, direction)); }
+static float3 fog_in(const outdoors *day, float3 direction) { return sane_light(fog_light(day, direction)); }
 
 void kst_lit_sky(lit_tile *all, const pixel_set *misses) {
     if (!blend_light(all, sky_in, true, &all->light)) all->job->lit->lanes->sky(all, misses);

@@ -53,22 +53,22 @@ SHARED path path_from(float3 origin, float3 direction, dice thrower) {
 
 /// The two ways of finding an emitter share its light by this guess at the density of sampling it. Any guess is
 /// right so long as both make the same, and this one needs no search.
-SHARED float emitter_guess(IN(daylight, day), float away, float cosine, float voxel_size) {
+SHARED float emitter_guess(IN(outdoors, day), float away, float cosine, float voxel_size) {
     return squared(away / voxel_size) / (MAX(cosine, 1e-4F) * AT(day).emitter_crowd);
 }
 
-SHARED bool is_within_reach(IN(daylight, day), float3 point) {
+SHARED bool is_within_reach(IN(outdoors, day), float3 point) {
     return float3_dot(point, point) < squared(AT(day).emitter_reach);
 }
 
 /// The chance that the second shadow ray goes to the sky rather than to an emitter, where it may.
-SHARED float sky_chance(IN(daylight, day)) { return HAS_EMITTERS && AT(day).emitter_reach > 0.0F ? 0.25F : 1.0F; }
+SHARED float sky_chance(IN(outdoors, day)) { return HAS_EMITTERS && AT(day).emitter_reach > 0.0F ? 0.25F : 1.0F; }
 
-SHARED float sky_density(IN(daylight, day), float3 direction) {
+SHARED float sky_density(IN(outdoors, day), float3 direction) {
     return direction[1] > 0.0F ? sky_chance(day) * (0.5F / pi_f32) : 0.0F;
 }
 
-SHARED float sun_density(IN(daylight, day)) { return 1.0F / (pi_f32 * AT(day).sun_chord_squared); }
+SHARED float sun_density(IN(outdoors, day)) { return 1.0F / (pi_f32 * AT(day).sun_chord_squared); }
 
 SHARED_DATA float brightest_guide = 1e3F;
 
@@ -79,7 +79,7 @@ SHARED void note_guide(INOUT(path, ray), float3 color) {
     if (wants_guide(ray)) AT(ray).guide += AT(ray).weight * color;
 }
 
-SHARED void path_escape(IN(daylight, day), INOUT(path, ray)) {
+SHARED void path_escape(IN(outdoors, day), INOUT(path, ray)) {
     const uint32_t flags = AT(ray).flags;
     const float density = AT(ray).density;
     float3 light = sky_light_in(day, AT(ray).direction);
@@ -91,7 +91,7 @@ SHARED void path_escape(IN(daylight, day), INOUT(path, ray)) {
     AT(ray).flags |= PATH_ENDED;
 }
 
-SHARED void path_absorb_glow(IN(daylight, day), INOUT(path, ray), IN(meeting, met), float3 point, float cosine) {
+SHARED void path_absorb_glow(IN(outdoors, day), INOUT(path, ray), IN(meeting, met), float3 point, float cosine) {
     float share = 1.0F;
     if (HAS_EMITTERS && (AT(met).flags & MET_LISTED) != 0U && AT(ray).density > 0.0F &&
         (AT(ray).flags & PATH_UNSOUGHT) == 0U && is_within_reach(day, point)) {
@@ -152,7 +152,7 @@ SHARED void aim_shadow(INOUT(shadow_ray, shadow), IN(path, ray), IN(vertex, at),
     AT(shadow).behind = 0.0F;
 }
 
-SHARED void seek_sun(IN(daylight, day), INOUT(path, ray), IN(vertex, at), INOUT(shadow_ray, shadow)) {
+SHARED void seek_sun(IN(outdoors, day), INOUT(path, ray), IN(vertex, at), INOUT(shadow_ray, shadow)) {
     const float rise = float3_dot(AT(day).to_sun, AT(at).normal);
     if (rise * fabsf(rise) < -AT(day).sun_chord_squared) return;
     const float first = throw_dice(REF(AT(ray).thrower), AT(at).is_first, THROW_SUN);
@@ -161,7 +161,7 @@ SHARED void seek_sun(IN(daylight, day), INOUT(path, ray), IN(vertex, at), INOUT(
     aim_shadow(shadow, ray, at, towards, AT(day).sun * pi_f32, no_end, sun_density(day));
 }
 
-SHARED void seek_sky(IN(daylight, day), INOUT(path, ray), IN(vertex, at), INOUT(shadow_ray, shadow)) {
+SHARED void seek_sky(IN(outdoors, day), INOUT(path, ray), IN(vertex, at), INOUT(shadow_ray, shadow)) {
     const float height = 1.0F - throw_even(AT(ray).thrower, THROW_SKY);
     const float3 point = sphere_point(height, throw_even(AT(ray).thrower, THROW_SKY + 1));
     const float3 towards = float3_of(point[0], point[2], point[1]);
@@ -171,7 +171,7 @@ SHARED void seek_sky(IN(daylight, day), INOUT(path, ray), IN(vertex, at), INOUT(
     AT(shadow).needs_open_way = true;
 }
 
-SHARED void seek_emitter(IN(daylight, day), emitter_table emitters, INOUT(path, ray), IN(vertex, at), float chance,
+SHARED void seek_emitter(IN(outdoors, day), emitter_table emitters, INOUT(path, ray), IN(vertex, at), float chance,
                          INOUT(shadow_ray, shadow)) {
     const emitter_sample found = sample_emitter(emitters, AT(at).origin, AT(at).normal, REF(AT(ray).thrower));
     const float3 offset = found.point - AT(at).origin;
@@ -192,7 +192,7 @@ SHARED void seek_emitter(IN(daylight, day), emitter_table emitters, INOUT(path, 
 }
 
 /// The sky is so wide that bounced rays find it well, and only the first vertex seeks it.
-SHARED void seek_lights(IN(daylight, day), emitter_table emitters, INOUT(path, ray), IN(vertex, at), bool with_sun,
+SHARED void seek_lights(IN(outdoors, day), emitter_table emitters, INOUT(path, ray), IN(vertex, at), bool with_sun,
                         INOUT(shadow_ray, to_sun), INOUT(shadow_ray, to_other)) {
     const bool may_seek_sky =
         AT(at).is_first && AT(day).has_sky != 0U && AT(ray).inside.value == 0U && !is_polished(at);
@@ -337,7 +337,7 @@ SHARED void path_roulette(INOUT(path, ray)) {
 }
 
 /// A shadow ray that is not needed gets a length of 0.
-SHARED void path_advance(IN(daylight, day), emitter_table emitters, INOUT(path, ray), IN(meeting, met),
+SHARED void path_advance(IN(outdoors, day), emitter_table emitters, INOUT(path, ray), IN(meeting, met),
                          INOUT(shadow_ray, to_sun), INOUT(shadow_ray, to_other)) {
     AT(to_sun).length = 0.0F;
     AT(to_other).length = 0.0F;
@@ -390,7 +390,7 @@ SHARED void path_advance(IN(daylight, day), emitter_table emitters, INOUT(path, 
 
 /// Begins a path whose light is what a white matte surface at a point would show. The point has been stepped off it.
 /// Without the sun, that is still all of the light that the sun gives by way of something else.
-SHARED path path_from_surface(IN(daylight, day), emitter_table emitters, float3 point, float3 normal, dice thrower,
+SHARED path path_from_surface(IN(outdoors, day), emitter_table emitters, float3 point, float3 normal, dice thrower,
                               bool with_sun, INOUT(shadow_ray, to_sun), INOUT(shadow_ray, to_other)) {
     const float3 none = float3_all(0.0F);
     const lobes white = {float3_all(1.0F), none, none, 1.0F, 1.0F, false};

@@ -23,7 +23,7 @@ typedef struct wave {
     path_source *source;
     path_starter *begin;
     uint64_t next;
-    daylight day;
+    outdoors day;
     float lamplight, all_light; ///< Of the latest paths.
 } wave;
 

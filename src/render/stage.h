@@ -41,7 +41,7 @@ typedef struct emitter_list emitter_list;
 
 /// Any number of threads may use one.
 typedef struct stage {
-    daylight day;
+    outdoors day;
     const query *asked;
     const lighting *tables;
     const emitter_list *emitters; ///< NULL if there are none.
