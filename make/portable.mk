@@ -1,13 +1,38 @@
-# The core on other systems.
+# The core and its codecs on other systems. See docs/portability.md.
 
-.PHONY: test-arm
+.PHONY: portable test-arm test-arm-all test-windows test-windows-all
 
-# Emulation is slow, so these are the tests of code that differs on Arm, and of bits that must not.
-ARM_TESTS = block_rays generate grid_hash karst_file mesh physics_pinned physics_pinned_blasts physics_pinned_walks rays read render stream_pinned tiles
-ARM_PATTERN = $(shell echo $(ARM_TESTS) | tr ' ' '|')
+WINDOWS = -DKARST_BUILD_TESTS=ON -DKARST_WERROR=ON -DKARST_BUILD_IO=OFF --toolchain cmake/x86_64-windows.cmake
+WITH_WINE = scripts/with-wine build/windows/wine
+
+# Emulation is slow, so the quick targets take the tests of code that differs there, and of bits that must not.
+PINNED_TESTS = generate grid_hash karst_file physics_pinned physics_pinned_blasts physics_pinned_walks stream_pinned
+ARM_TESTS = $(PINNED_TESTS) block_rays mesh rays read render tiles
+WINDOWS_TESTS = $(PINNED_TESTS) rays render threads
+only_core = --tests-regex 'core/($(shell echo $(1) | tr ' ' '|'))$$'
+
+portable: test-windows-all test-arm-all ## Run every test of the core and its codecs for Windows and for ARM64
+
+test-arm-all: ## The half of that for ARM64, under qemu-user
+	@scripts/install-packages build arm
+	$(CONFIGURE) build/arm $(ARM)
+	$(COMPILE) build/arm
+	$(CTEST) build/arm
+
+test-windows-all: ## The half of that for Windows, under Wine
+	@scripts/install-packages build windows
+	$(CONFIGURE) build/windows $(WINDOWS)
+	$(COMPILE) build/windows
+	$(WITH_WINE) $(CTEST) build/windows
 
 test-arm: ## Run the tests of the NEON kernels and of pinned bits under qemu-user
 	@scripts/install-packages build arm
 	$(CONFIGURE) build/arm $(ARM)
 	$(COMPILE) build/arm --target $(ARM_TESTS:%=test-core-%)
-	$(CTEST) build/arm --tests-regex 'core/($(ARM_PATTERN))$$'
+	$(CTEST) build/arm $(call only_core,$(ARM_TESTS))
+
+test-windows: ## Run the tests of the x86 kernels, threads and pinned bits under Wine
+	@scripts/install-packages build windows
+	$(CONFIGURE) build/windows $(WINDOWS)
+	$(COMPILE) build/windows --target $(WINDOWS_TESTS:%=test-core-%)
+	$(WITH_WINE) $(CTEST) build/windows $(call only_core,$(WINDOWS_TESTS))
