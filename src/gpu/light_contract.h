@@ -23,7 +23,7 @@ STRUCT(gpu_tally) {
     uint32_t low[CACHE_PARTS], high[CACHE_PARTS];
 };
 
-/// A path's light, on its way to the patches that it began in. Laid out as `daylight` is.
+/// A path's light, on its way to the patches that it began in. Laid out as `outdoors` is.
 STRUCT(gpu_gift) {
     cache_spot spot;
     float voxel_size, openness;

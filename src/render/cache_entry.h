@@ -52,7 +52,7 @@ STRUCT(cache_history) {
 
 CONSTANT(MOST_CACHE_CHANGES, 16);
 
-/// A box, from the eye, in which something has changed. Laid out as `daylight` is, like the next.
+/// A box, from the eye, in which something has changed. Laid out as `outdoors` is, like the next.
 STRUCT(cache_change) {
     float amount; ///< The share of their weight that the entries in it lose.
     float reach;  ///< At this distance from it they lose a quarter of that.

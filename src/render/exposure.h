@@ -5,7 +5,7 @@
 #include "render/daylight.h"
 #include "render/scatter.h"
 
-/// A camera_view, from its eye. Laid out as `daylight` is.
+/// A camera_view, from its eye. Laid out as `outdoors` is.
 STRUCT(lens) {
     float middle_x, middle_y; ///< Of the picture, in samples.
     float radius, focus;      ///< In world units.
@@ -44,7 +44,7 @@ SHARED float3 through_fog(IN(outdoors, day), float3 light, float3 direction, flo
     return float3_blend(fog_light(day, direction), light, fog_clearness(day, direction, away));
 }
 
-/// Sums over the paths of a pixel. Laid out as `daylight` is.
+/// Sums over the paths of a pixel. Laid out as `outdoors` is.
 STRUCT(grain) {
     float squares; ///< Of the largest part of each path's light.
     float depth;   ///< The nearest along the camera's axis, or no_end.
