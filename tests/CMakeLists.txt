@@ -57,6 +57,9 @@ target_include_directories(tests-core SYSTEM INTERFACE ${PROJECT_BINARY_DIR}/src
 # Built-in component types have no public calls of their own.
 target_include_directories(test-core-lists PRIVATE ${PROJECT_SOURCE_DIR}/src)
 
+if(TARGET karst-dll)
+  add_subdirectory(windows)
+endif()
 if(EMSCRIPTEN)
   add_subdirectory(wasm)
 endif()
