@@ -9,7 +9,7 @@ WITH_WINE = scripts/with-wine build/windows/wine
 PINNED_TESTS = generate grid_hash karst_file physics_pinned physics_pinned_blasts physics_pinned_walks stream_pinned
 ARM_TESTS = $(PINNED_TESTS) block_rays mesh rays read render tiles
 WINDOWS_TESTS = $(PINNED_TESTS) rays render threads
-only_core = --tests-regex 'core/($(shell echo $(1) | tr ' ' '|'))$$'
+core_pattern = core/($(shell echo $(1) | tr ' ' '|'))$$
 
 portable: test-windows-all test-arm-all ## Run every test of the core and its codecs for Windows and for ARM64
 
@@ -29,10 +29,10 @@ test-arm: ## Run the tests of the NEON kernels and of pinned bits under qemu-use
 	@scripts/install-packages build arm
 	$(CONFIGURE) build/arm $(ARM)
 	$(COMPILE) build/arm --target $(ARM_TESTS:%=test-core-%)
-	$(CTEST) build/arm $(call only_core,$(ARM_TESTS))
+	$(CTEST) build/arm --tests-regex '$(call core_pattern,$(ARM_TESTS))'
 
-test-windows: ## Run the tests of the x86 kernels, threads and pinned bits under Wine
+test-windows: ## Run the tests of the x86 kernels, threads, the DLL and pinned bits under Wine
 	@scripts/install-packages build windows
 	$(CONFIGURE) build/windows $(WINDOWS)
-	$(COMPILE) build/windows --target $(WINDOWS_TESTS:%=test-core-%)
-	$(WITH_WINE) $(CTEST) build/windows $(call only_core,$(WINDOWS_TESTS))
+	$(COMPILE) build/windows --target $(WINDOWS_TESTS:%=test-core-%) test-windows-dll
+	$(WITH_WINE) $(CTEST) build/windows --tests-regex '^windows/|$(call core_pattern,$(WINDOWS_TESTS))'
