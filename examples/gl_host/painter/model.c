@@ -3,8 +3,7 @@
 
 #include <karst/stream.h>
 
-/// How long a frame may spend on meshing one grid.
-static const float meshing_seconds = 0.004F;
+static const float usual_meshing_seconds = 0.004F;
 
 /// How many paths a frame may bake for one grid.
 static const uint32_t baking_paths = 1 << 12;
@@ -47,10 +46,12 @@ static problem take_events(model *shape, painter_counters *counters) {
     return NULL;
 }
 
-problem model_update(model *shape, const karst_grid *grid, vector focus, bool wait, painter_counters *counters) {
-    const karst_mesh_update_desc *budget =
-        KARST_DESC(karst_mesh_update_desc, .max_seconds = meshing_seconds, .focus = &focus);
-    TRY_KARST(wait ? karst_mesh_cache_flush(shape->cache, grid) : karst_mesh_cache_update(shape->cache, grid, budget));
+problem model_update(model *shape, const karst_grid *grid, vector focus, const painter_frame *frame,
+                     painter_counters *counters) {
+    const float seconds = frame->meshing_seconds > 0 ? frame->meshing_seconds : usual_meshing_seconds;
+    const karst_mesh_update_desc *budget = KARST_DESC(karst_mesh_update_desc, .max_seconds = seconds, .focus = &focus);
+    TRY_KARST(frame->wait ? karst_mesh_cache_flush(shape->cache, grid)
+                          : karst_mesh_cache_update(shape->cache, grid, budget));
     return take_events(shape, counters);
 }
 

@@ -19,7 +19,8 @@ typedef struct model {
 problem model_start(model *shape, const karst_grid *grid, const painter_desc *desc);
 
 /// Follows a grid's edits, nearest to `focus` first. It uploads nothing.
-problem model_update(model *shape, const karst_grid *grid, vector focus, bool wait, painter_counters *counters);
+problem model_update(model *shape, const karst_grid *grid, vector focus, const painter_frame *frame,
+                     painter_counters *counters);
 
 /// Then brings its baked light, if it has any, nearer to date. That too uploads nothing.
 problem model_bake(model *shape, const karst_scene *scene, karst_grid_id grid, vector focus, bool wait);

@@ -76,7 +76,7 @@ static problem use_model(const job *work, karst_grid_id grid, vector focus, cons
         brush->threaded_models += shape->threaded;
     }
     shape->in_use = true;
-    TRY(model_update(shape, karst_scene_grid(work->scene, grid), focus, work->frame->wait, work->counters));
+    TRY(model_update(shape, karst_scene_grid(work->scene, grid), focus, work->frame, work->counters));
     return model_bake(shape, work->scene, grid, focus, work->frame->wait);
 }
 

@@ -26,11 +26,12 @@ void painter_destroy(painter *brush);
 typedef struct painter_frame {
     karst_camera camera;
     uint32_t width, height;
-    double seconds; ///< The time at which animated textures are shown.
-    double fog;     ///< The distance at which all has faded into the sky, in a lit perspective. Default: none.
-    double clarity; ///< Likewise, that at which the transparent has become opaque, as it is at far levels.
-    bool flat;      ///< Like KARST_RENDER_FLAT: no light, and no sky.
-    bool wait;      ///< Brings every mesh up to date first, however long that takes.
+    double seconds;        ///< The time at which animated textures are shown.
+    double fog;            ///< The distance at which all has faded into the sky, in a lit perspective. Default: none.
+    double clarity;        ///< Likewise, that at which the transparent has become opaque, as it is at far levels.
+    float meshing_seconds; ///< How long it may spend on meshing one grid. Default: 0.004.
+    bool flat;             ///< Like KARST_RENDER_FLAT: no light, and no sky.
+    bool wait;             ///< Brings every mesh up to date first, however long that takes.
 } painter_frame;
 
 /// What one frame did. Those that are drawn or culled count once for each entity that shows them.
