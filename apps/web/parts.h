@@ -11,6 +11,7 @@
 #include <karst/character.h>
 #include <karst/map.h>
 #include <karst/place.h>
+#include <karst/render.h>
 #include <karst/stream.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))

@@ -1,7 +1,6 @@
 // Ray traces on the CPU: a small draft a frame while anything changes, and then ever finer pictures, in slices.
 #include "parts.h"
 
-#include <karst/render.h>
 #include <karst/vista.h>
 
 #include <stdlib.h>

@@ -6,7 +6,7 @@ import { ACTIONS, MODES } from './engine.js';
 
 const HINTS = {
   orbit: { mouse: 'Drag to orbit · scroll to zoom · right-drag to move', touch: 'Drag to orbit · pinch to zoom' },
-  walk: { mouse: 'W A S D to walk · Space to jump · click to look with the mouse', touch: 'Stick to walk · drag to look' },
+  walk: { mouse: 'W A S D to walk · Space to jump · click to look about', touch: 'Stick to walk · drag to look' },
   map: { mouse: 'Drag to move · scroll to zoom', touch: 'Drag to move · pinch to zoom' },
 };
 const LOCKED_HINT = 'Left click digs · right click builds · Esc frees the mouse';

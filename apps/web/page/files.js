@@ -83,7 +83,8 @@ export function connectFiles(app) {
     chooser.value = ''; // So that the same file can be chosen again.
   });
   element('#open-builtin').addEventListener('click', () => mayLeave(app) && openBuiltIn(app));
-  for (const format of FORMATS) element(`[data-format=${format}]`).addEventListener('click', () => download(app, format));
+  for (const format of FORMATS)
+    element(`[data-format=${format}]`).addEventListener('click', () => download(app, format));
   app.addEventListener('change', () => {
     find('[data-format=vox]', HTMLButtonElement).disabled = app.engine.report().isEndless === 1;
   });
