@@ -5,11 +5,24 @@
 
 static const double rounding = 1e-9;
 
+/// By its series, since libm's last bits differ between systems, and a turn may be where a simulation starts.
+static double sine_of_degrees(double degrees) {
+    // These reductions are exact, so right angles give exactly 0 and 1.
+    double angle = fmod(fabs(degrees), 180);
+    if (angle > 90) angle = 180 - angle;
+    const bool is_steep = angle >= 45; // Then it is the cosine of the rest.
+    const double x = (is_steep ? 90 - angle : angle) * (3.14159265358979323846 / 180);
+    double sum = 1;
+    for (int term = is_steep ? 17 : 18; term > 0; term -= 2) sum = 1 - sum * (x * x / (term * (term + 1)));
+    const double size = is_steep ? sum : sum * x;
+    return (degrees < 0) == (fmod(fabs(degrees), 360) < 180) ? 0 - size : size;
+}
+
 karst_quat karst_quat_turn(karst_dvec3 axis, double degrees) {
     if (dvec3_is_zero(axis)) return (karst_quat){0, 0, 0, 1};
-    const double half = fmod(degrees, 720) * (3.14159265358979323846 / 360);
-    const dvec3 part = dvec3_scale(dvec3_unit(axis), sin(half));
-    return (karst_quat){part.x, part.y, part.z, cos(half)};
+    const double half = fmod(degrees, 720) / 2;
+    const dvec3 part = dvec3_scale(dvec3_unit(axis), sine_of_degrees(half));
+    return (karst_quat){part.x, part.y, part.z, sine_of_degrees(90 - fabs(half))};
 }
 
 static dvec3 divide(dvec3 a, dvec3 b) { return (dvec3){a.x / b.x, a.y / b.y, a.z / b.z}; }

@@ -63,6 +63,22 @@ TEST(a_quarter_turn_about_y_takes_z_to_x) {
     karst_scene_destroy(scene);
 }
 
+TEST(a_turn_is_as_near_as_libms_and_has_the_same_bits_everywhere) {
+    const karst_dvec3 up = {0, 1, 0};
+    uint64_t hash = 0;
+    for (int tenths = -8000; tenths <= 8000; tenths++) {
+        const karst_quat turn = karst_quat_turn(up, tenths / 10.0);
+        const double half = tenths / 10.0 * (3.14159265358979323846 / 360);
+        assert_true(fabs(turn.y - sin(half)) < 2e-15 && fabs(turn.w - cos(half)) < 2e-15);
+        uint64_t bits[2];
+        memcpy(bits, (const double[]){turn.y, turn.w}, sizeof bits);
+        hash = (hash * 31 + bits[0]) * 31 + bits[1];
+    }
+    assert_int_equal(hash, 0xBD20D451B85CC384);
+    assert_true(karst_quat_turn(up, 180).y == 1 && karst_quat_turn(up, 180).w == 0);
+    assert_true(karst_quat_turn(up, 90).y == karst_quat_turn(up, 90).w);
+}
+
 TEST(one_pass_handles_parents_that_were_spawned_after_their_children) {
     enum { LENGTH = 300 };
     karst_scene *scene = typed_scene(NULL);
@@ -320,6 +336,7 @@ int main(void) {
         cmocka_unit_test(random_operations_match_the_model),
         cmocka_unit_test(an_operation_that_runs_out_of_memory_changes_nothing),
         cmocka_unit_test(a_quarter_turn_about_y_takes_z_to_x),
+        cmocka_unit_test(a_turn_is_as_near_as_libms_and_has_the_same_bits_everywhere),
         cmocka_unit_test(one_pass_handles_parents_that_were_spawned_after_their_children),
         cmocka_unit_test(finding_by_name_goes_in_pre_order),
         cmocka_unit_test(a_path_finds_the_first_entity_that_has_it),
