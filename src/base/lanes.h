@@ -139,6 +139,15 @@ HOT vfloat vfloat_sqrt(vfloat a) { return vsqrtq_f32(a); }
 HOT vbytes vbytes_look_up(vbytes table, vbytes indices) { return vqtbl1q_u8(table, indices); }
 #endif
 
+/// Rounds towards zero. Each lane must fit 32 bits.
+HOT vfloat vfloat_whole(vfloat a) {
+#ifdef __wasm_simd128__
+    return (vfloat)wasm_f32x4_trunc((v128_t)a); // Its conversion to integers saturates, which takes many instructions.
+#else
+    return vint_to_float(vfloat_to_int(a));
+#endif
+}
+
 /// A table for vbytes_look_up: the same 16 bytes, given as two numbers, throughout.
 HOT vbytes vbytes_table(uint64_t low, uint64_t high) {
     typedef uint64_t vlong __attribute__((vector_size(LANES * 4)));

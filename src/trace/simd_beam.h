@@ -58,7 +58,7 @@ HOT bool may_start_on_plane(const beam *rays, uint32_t axis) {
 
 HOT vmask starts_on_plane(const ray_group *group, uint32_t axis) {
     const vfloat gap = group->gap[axis];
-    return vint_equal((vint)vfloat_abs(gap - vint_to_float(vfloat_to_int(gap))), vint_of(0));
+    return vint_equal((vint)vfloat_abs(gap - vfloat_whole(gap)), vint_of(0));
 }
 
 /// A box between planes.
@@ -122,11 +122,20 @@ HOT uint32_t bounds_meet(const ray_bounds *bounds, const plane_box *box) {
     return vmask_bits(vint_greater(leaves, enters));
 }
 
-/// The groups that may meet a box.
-HOT uint64_t groups_meeting(const beam *rays, const plane_box *box) {
+/// Those of some groups that may meet a box.
+HOT uint64_t groups_meeting(const beam *rays, const plane_box *box, uint64_t among) {
     uint64_t groups = 0;
+#ifdef __wasm_simd128__
+    // Of its sixteen vectors of groups, only a few still have any near the leaves.
+    const uint64_t pairs = among | among >> 1;
+    for (uint64_t firsts = (pairs | pairs >> 2) & 0x1111111111111111U; firsts;) {
+        const uint32_t first = take_bit(&firsts);
+        groups |= (uint64_t)bounds_meet(&rays->by_group[first / LANES], box) << first;
+    }
+#else
     for (uint32_t i = 0; i < GROUP_VECTORS; i++) groups |= (uint64_t)bounds_meet(&rays->by_group[i], box) << i * LANES;
-    return groups;
+#endif
+    return groups & among;
 }
 
 /// The mirrored cells of a node that the beam may meet.

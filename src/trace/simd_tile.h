@@ -84,7 +84,7 @@ HOT bool tight_box(int4 mirrored, uint64_t mask, int4 corner, int32_t cell_span,
 HOT void walk_node(beam *rays, node n, int4 corner, int32_t cell_span, uint64_t groups) {
     obstacle met;
     met.fills_box = tight_box(rays->mirrored, record_mask(n.record), corner, cell_span, &met);
-    groups &= groups_meeting(rays, &met.box);
+    groups = groups_meeting(rays, &met.box, groups);
     if (!groups) return;
 
     met.single_value = leaf_single_value(n);

@@ -76,7 +76,7 @@ TEST(a_walk_meets_each_entity_that_has_the_whole_set_in_order_of_index) {
     size_t seen[8] = {0};
     for (uint64_t seed = 0; seed < 12; seed++) {
         scene_twin *pair = scene_twin_create(seed, MODEL_ENTITIES);
-        scene_twin_run(pair, 10 * seed);
+        scene_twin_run(pair, 10 * (size_t)seed);
         for (unsigned set = 0; set < COUNT_OF(seen); set++) seen[set] += assert_walk_matches(pair, set);
         scene_twin_destroy(pair);
     }

@@ -25,7 +25,7 @@ static karst_transform scaled(double x, double y, double z) {
 TEST(random_operations_match_the_model) {
     size_t refusals = 0;
     for (uint64_t seed = 0; seed < 12; seed++) {
-        scene_twin *pair = scene_twin_create(seed, seed * 12);
+        scene_twin *pair = scene_twin_create(seed, (size_t)seed * 12);
         for (int i = 0; i < 300; i++) {
             scene_twin_run(pair, 1);
             assert_scene_matches(pair->scene, &pair->state);

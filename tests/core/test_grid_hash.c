@@ -145,6 +145,9 @@ static void *hash_repeatedly(void *context) {
 }
 
 TEST(threads_hash_frozen_copies_while_the_grid_is_edited) {
+#ifdef __EMSCRIPTEN__
+    skip(); // It has no threads.
+#endif
     rng random = {3};
     twin *pair = twin_create_scene(site_room(0, SIDE), FORM_PACKED, 3);
     reader readers[4];

@@ -132,7 +132,7 @@ static void add_cubes(cube_list *cubes, const karst_scene *scene, karst_entity e
                           {2 * (x * y - z * w), 1 - 2 * (x * x + z * z), 2 * (y * z + x * w)},
                           {2 * (x * z + y * w), 2 * (y * z - x * w), 1 - 2 * (x * x + y * y)}},
                  .half = size / 2};
-    cube *grown = realloc(cubes->items, (cubes->count + karst_grid_count(grid) + 1) * sizeof made);
+    cube *grown = realloc(cubes->items, (cubes->count + (size_t)karst_grid_count(grid) + 1) * sizeof made);
     assert_non_null(grown);
     cubes->items = grown;
     const karst_box box = bounds_of(grid);

@@ -3,16 +3,15 @@
 
 #include <karst/generate.h>
 
+#include <emscripten.h>
 #include <math.h>
 #include <stdio.h>
-#include <time.h>
 
-enum { WIDTH = 640, HEIGHT = 360, FRAMES = 20 };
+enum { WIDTH = 640, HEIGHT = 360, FRAMES = 10 };
 
+/// The processor's time, which other programs disturb less than the clock's. Emscripten's own clocks lack it.
 static double seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+    return emscripten_run_script_int("process.cpuUsage().user + process.cpuUsage().system") * 1e-6;
 }
 
 /// The best frame counts, as the engine compiles a function well only once it has run.
