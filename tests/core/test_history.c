@@ -118,7 +118,7 @@ static void assert_state_is_named(timeline *line) {
 TEST(commit_undo_redo_and_cancel_follow_a_list_of_states) {
     static timeline line;
     for (uint64_t seed = 0; seed < 16; seed++) {
-        line.pair = scene_twin_create(seed, 6 * seed);
+        line.pair = scene_twin_create(seed, 6 * (size_t)seed);
         line.history = new_history(line.pair->scene, 0);
         line.states[0] = line.pair->state;
         line.now = line.last = line.names[0] = line.latest_name = 0;

@@ -90,7 +90,7 @@ TEST(a_hash_ignores_packing_and_unused_types_but_not_materials) {
 
 TEST(a_peer_follows_a_stream_of_differences_and_can_carry_on_alone) {
     for (uint64_t seed = 0; seed < 8; seed++) {
-        scene_twin *source = scene_twin_create(seed, 20 * seed), *peer = scene_twin_join(source, seed + 100);
+        scene_twin *source = scene_twin_create(seed, 20 * (size_t)seed), *peer = scene_twin_join(source, seed + 100);
         for (size_t round = 0; round < 40; round++) {
             deliver(peer->scene, advance(source, round % 13, NULL));
             assert_caught_up(peer, source);
@@ -130,7 +130,7 @@ TEST(a_late_joiner_learns_the_types_too) {
 
 TEST(a_drifted_peer_refuses_a_difference_and_takes_a_repair) {
     for (uint64_t seed = 0; seed < 40; seed++) {
-        scene_twin *source = scene_twin_create(seed, 4 * seed), *peer = scene_twin_join(source, seed + 100);
+        scene_twin *source = scene_twin_create(seed, 4 * (size_t)seed), *peer = scene_twin_join(source, seed + 100);
         scene_twin_run(peer, seed % 4 * 15);
         if (models_equal(&peer->state, &source->state)) scene_twin_change(peer);
         const bytes message = advance(source, seed % 3 * 10, NULL);
@@ -328,7 +328,7 @@ static void assert_scope_matches(const karst_scene *peer, const scene_twin *sour
 TEST(random_changes_to_chosen_entities_reach_narrow_and_wide_peers) {
     size_t accepted = 0;
     for (uint64_t seed = 0; seed < 100; seed++) {
-        scene_twin *source = scene_twin_create(seed, 30 + seed), *wide = scene_twin_join(source, 0);
+        scene_twin *source = scene_twin_create(seed, 30 + (size_t)seed), *wide = scene_twin_join(source, 0);
         karst_scene *before = frozen_scene(source->scene), *narrow = typed_scene(NULL);
         scene_twin_run(source, 1 + seed % 40);
         karst_entity chosen[2 * MODEL_ENTITIES];
