@@ -1,12 +1,34 @@
 cmake_minimum_required(VERSION 3.21)
-project(karst VERSION 0.1.0 DESCRIPTION "A voxel world engine" LANGUAGES C)
+# A version in project() would also become that of a parent which has none.
+project(karst DESCRIPTION "A voxel world engine" LANGUAGES C)
+file(STRINGS include/karst/base.h PROJECT_VERSION REGEX "^#define KARST_VERSION ")
+string(REGEX MATCH "[0-9.]+" PROJECT_VERSION "${PROJECT_VERSION}")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/karst/base.h)
 
-option(KARST_BUILD_IO "Build karst-io, the program and the examples (needs the compression libraries)" ${PROJECT_IS_TOP_LEVEL})
-option(KARST_BUILD_GPU "Build karst-gpu (needs volk, the Vulkan headers and glslang)" ${KARST_BUILD_IO})
+# Declares an option that is on by default if the condition that follows holds.
+function(karst_option name help)
+  if(${ARGN})
+    option(${name} "${help}" ON)
+  else()
+    option(${name} "${help}" OFF)
+  endif()
+endfunction()
+
+# Inside another project, all but the core is off until it is asked for.
+karst_option(KARST_BUILD_IO "Build karst-io (needs the compression libraries)"
+  PROJECT_IS_TOP_LEVEL OR KARST_BUILD_SCRIPT OR KARST_BUILD_APPS)
+karst_option(KARST_BUILD_APPS "Build the program, the examples and the Lua module"
+  PROJECT_IS_TOP_LEVEL)
+karst_option(KARST_BUILD_GPU "Build karst-gpu (needs volk, the Vulkan headers and glslang)"
+  PROJECT_IS_TOP_LEVEL AND KARST_BUILD_IO)
+karst_option(KARST_BUILD_SCRIPT "Build karst-script (needs Lua 5.4)"
+  PROJECT_IS_TOP_LEVEL AND KARST_BUILD_IO)
+karst_option(KARST_BUILD_STUDIO "Build the window of `karst view` (needs SDL2, OpenGL ES, Dear ImGui and C++)"
+  KARST_BUILD_APPS AND KARST_BUILD_SCRIPT)
+karst_option(KARST_BUILD_SHARED "Build shared libraries beside the static ones (on Linux, for x86-64 and Arm64)"
+  PROJECT_IS_TOP_LEVEL AND CMAKE_SYSTEM_NAME STREQUAL Linux AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|aarch64")
+karst_option(KARST_INSTALL_RULES "Let `cmake --install` install Karst" PROJECT_IS_TOP_LEVEL)
 option(KARST_WITH_ASSIMP "Read glTF and OBJ, if Assimp is found" ON)
-option(KARST_BUILD_SCRIPT "Build karst-script and the Lua module (needs Lua 5.4)" ${KARST_BUILD_IO})
-option(KARST_BUILD_STUDIO "Build the window of `karst view` (needs SDL2, OpenGL ES, Dear ImGui and a C++ compiler)"
-  ${KARST_BUILD_SCRIPT})
 option(KARST_BUILD_TESTS "Build the tests" OFF)
 option(KARST_BUILD_BENCH "Build karst-bench (needs Embree and OpenVDB)" OFF)
 option(KARST_WERROR "Treat warnings as errors" OFF)
@@ -20,6 +42,7 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 include(cmake/options.cmake)
+include(cmake/libraries.cmake)
 
 add_subdirectory(src)
 add_subdirectory(src/io)
@@ -32,16 +55,23 @@ endif()
 if(KARST_BUILD_SCRIPT AND KARST_BUILD_IO)
   add_subdirectory(src/script)
 endif()
-if(KARST_BUILD_IO)
+# Sanitizers leave symbols to the program, which a shared library may not.
+if(KARST_BUILD_SHARED AND NOT KARST_SANITIZE)
+  add_subdirectory(src/base/shared)
+endif()
+if(KARST_BUILD_APPS AND KARST_BUILD_IO)
   add_subdirectory(apps/cli)
   add_subdirectory(examples)
 endif()
-if(KARST_BUILD_STUDIO AND TARGET karst-script)
+if(KARST_BUILD_STUDIO AND TARGET karst-script AND TARGET karst-cli)
   enable_language(CXX)
   add_subdirectory(apps/studio)
 endif()
 if(EMSCRIPTEN AND PROJECT_IS_TOP_LEVEL)
   add_subdirectory(apps/web)
+endif()
+if(KARST_INSTALL_RULES)
+  add_subdirectory(packaging)
 endif()
 if(KARST_BUILD_TESTS)
   enable_testing()

@@ -1,7 +1,12 @@
 # The core library, which links only libc, libm and threads.
 
 find_package(Threads REQUIRED)
-find_file(KARST_XXHASH_HEADER xxhash.h PATHS /usr/include NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+find_file(KARST_XXHASH_HEADER xxhash.h PATHS /usr/include NO_CMAKE_FIND_ROOT_PATH)
+if(NOT KARST_XXHASH_HEADER)
+  message(FATAL_ERROR "Karst needs the header xxhash.h, and nothing else of xxHash. Install libxxhash-dev (Debian, "
+    "Ubuntu), xxhash-devel (Fedora) or xxhash (Arch, Homebrew), or take the file from "
+    "https://github.com/Cyan4973/xxHash and pass -DKARST_XXHASH_HEADER=/path/to/xxhash.h")
+endif()
 # A copy, so that a cross compiler sees this header and nothing else of the host's.
 configure_file(${KARST_XXHASH_HEADER} ${CMAKE_CURRENT_BINARY_DIR}/xxhash/xxhash.h COPYONLY)
 
@@ -26,9 +31,7 @@ elseif(EMSCRIPTEN)
   karst_add_kernels(wasm)
 endif()
 
-add_library(karst STATIC ${core_sources})
-add_library(karst::karst ALIAS karst)
-karst_target_options(karst)
-target_include_directories(karst PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+karst_add_library(karst ${core_sources})
+target_include_directories(karst PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_include_directories(karst SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/xxhash)
 target_link_libraries(karst PUBLIC Threads::Threads m)

@@ -39,6 +39,12 @@ const option THREADS_OPTION = {"--threads",
                                "a whole number from 1 to " TEXT_OF(KARST_POOL_MAX_THREADS),
                                read_threads};
 
+const option HELP_OPTION = {.name = "--help", .short_name = "-h", .help = "Show this help"};
+
+bool takes_scene(const command *asked) {
+    return !asked->takes_no_input && !asked->takes_shards && !asked->takes_script;
+}
+
 static void print_option(const option *shown) {
     const int width = printf("  %s%s%s %s", shown->short_name ? shown->short_name : "", shown->short_name ? ", " : "",
                              shown->name, shown->value_name ? shown->value_name : "");
@@ -47,10 +53,9 @@ static void print_option(const option *shown) {
 
 static exit_code print_help(const command *shown) {
     printf("Usage: karst %s %s%s[OPTIONS]\n\n%s.\n\n%s%s\nOptions:\n", shown->name, shown->operands,
-           *shown->operands ? " " : "", shown->summary,
-           shown->takes_no_input || shown->takes_shards || shown->takes_script ? "" : INPUT_HELP "\n", shown->details);
+           *shown->operands ? " " : "", shown->summary, takes_scene(shown) ? INPUT_HELP "\n" : "", shown->details);
     for (const option *const *row = shown->options; *row; row++) print_option(*row);
-    print_option(&(option){.name = "--help", .short_name = "-h", .help = "Show this help"});
+    print_option(&HELP_OPTION);
     return EXIT_DONE;
 }
 

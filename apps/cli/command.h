@@ -122,6 +122,12 @@ extern const command MCP_COMMAND;
 
 extern const option JSON_OPTION, THREADS_OPTION;
 
+/// Every command has it, though it is in no table.
+extern const option HELP_OPTION;
+
+/// Whether its first operand is IN, which INPUT_HELP describes.
+bool takes_scene(const command *asked);
+
 bool read_output(const char *value, settings *into);
 
 /// For --box.

@@ -1,41 +1,30 @@
 // The program `karst`: picks a command and runs it.
-#include "command.h"
+#include "commands.h"
+#include "parts.h"
 
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
-static const command *const COMMANDS[] = {&RENDER_COMMAND,  &VIEW_COMMAND,     &MAP_COMMAND,  &MERGE_COMMAND,
-                                          &CONVERT_COMMAND, &GENERATE_COMMAND, &INFO_COMMAND,
-#if KARST_CLI_HAS_SCRIPT
-                                          &RUN_COMMAND,     &TOOL_COMMAND,     &MCP_COMMAND,
-#endif
-                                          &FORMATS_COMMAND, &DEVICES_COMMAND,  NULL};
-
 static exit_code print_help(void) {
-    printf("Usage: karst COMMAND [ARGUMENTS]\n\nDraws, converts and describes voxel scenes.\n\nCommands:\n");
+    printf("Usage: karst COMMAND [ARGUMENTS]\n\n" PROGRAM_SUMMARY ".\n\nCommands:\n");
     for (const command *const *row = COMMANDS; *row; row++) {
         printf("  %-9s%-19s%s\n", (*row)->name, (*row)->operands, (*row)->summary);
     }
     printf("\nOptions:\n"
-           "  -h, --help                  Show this help; after a command, show its own\n"
-           "  --version                   Show the version\n"
-           "\nExamples:\n"
-           "  karst render builtin:demo -o demo.png\n"
-           "  karst render city.karst -o turn.jpg --mode path --sun 250,10 --turntable 96\n"
-           "  karst generate --seed 7 -o land.karstworld\n"
-           "  karst map land.karstworld -o land.png\n"
-           "  karst convert city.vox.xz city.karst\n"
-           "  karst convert builtin:blocks island.glb\n"
-           "  karst info city.karst --json\n"
-           "\nThe exit status is 0 on success, 1 on failure and 2 for wrong usage.\n");
+           "  -h, --help                  " PROGRAM_HELP_HELP "\n"
+           "  --version                   " PROGRAM_VERSION_HELP "\n"
+           "\nExamples:\n" PROGRAM_EXAMPLES "\n" PROGRAM_EXIT_HELP);
     return EXIT_DONE;
 }
 
 static exit_code run_named(const char *name, char *const *arguments) {
     for (const command *const *row = COMMANDS; *row; row++) {
         if (strcmp(name, (*row)->name) == 0) return run_command(*row, arguments);
+    }
+    if (strcmp(name, "run") == 0 || strcmp(name, "tool") == 0 || strcmp(name, "mcp") == 0) {
+        return report_failure("`karst %s` needs scripting, which this build left out; set KARST_BUILD_SCRIPT", name);
     }
     return report_usage(NULL, "unknown %s '%s'", name[0] == '-' ? "option" : "command", name);
 }
@@ -48,6 +37,7 @@ static exit_code dispatch(char *const *arguments) {
     }
     if (strcmp(first, "--version") == 0) {
         printf("karst %s\n", karst_version());
+        print_parts();
         return EXIT_DONE;
     }
     return run_named(first, arguments + 1);

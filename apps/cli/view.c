@@ -1,17 +1,16 @@
 // `karst view`: checks the command line, and hands it to the studio. That is a program of its own, so that the other
 // commands neither load nor need a window system.
 #include "input.h"
+#include "parts.h"
 #include "render_options.h"
 #include "values.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#define STUDIO_NAME "karst-studio"
 #define MOST_WINDOW_SIDE 16384
 
 static bool read_window_size(const char *value, settings *into) {
@@ -66,14 +65,6 @@ static const option *const OPTIONS[] = {
     &KERNEL_OPTION,
     NULL,
 };
-
-/// The studio lies beside this program. Where the system does not say where that is, PATH is searched.
-static void find_studio(char path[PATH_MAX]) {
-    const ssize_t length = readlink("/proc/self/exe", path, PATH_MAX - sizeof STUDIO_NAME);
-    path[length > 0 ? length : 0] = '\0';
-    char *slash = strrchr(path, '/');
-    memcpy(slash ? slash + 1 : path, STUDIO_NAME, sizeof STUDIO_NAME);
-}
 
 static exit_code start_studio(const settings *given) {
     char path[PATH_MAX];

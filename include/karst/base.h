@@ -6,8 +6,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#ifdef __cplusplus
+#if defined(__cplusplus)
 #define KARST_API extern "C"
+#elif defined(__ELF__)
+#define KARST_API extern __attribute__((visibility("default")))
 #else
 #define KARST_API extern
 #endif

@@ -39,10 +39,7 @@ file(CONFIGURE OUTPUT ${generated}/spirv.c CONTENT "#include <spirv.h>\n${spirv_
 add_custom_target(karst-gpu-shaders DEPENDS ${spirv_headers})
 
 file(GLOB gpu_sources CONFIGURE_DEPENDS *.c)
-add_library(karst-gpu STATIC ${gpu_sources} ${generated}/spirv.c ${generated}/volk_renamed.c)
-add_library(karst::gpu ALIAS karst-gpu)
+karst_add_library(karst-gpu ${gpu_sources} ${generated}/spirv.c ${generated}/volk_renamed.c)
 add_dependencies(karst-gpu karst-gpu-shaders)
-karst_target_options(karst-gpu)
-target_include_directories(karst-gpu PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(karst-gpu SYSTEM PRIVATE ${generated} ${KARST_VOLK_FOLDER})
 target_link_libraries(karst-gpu PUBLIC karst PRIVATE ${CMAKE_DL_LIBS})

@@ -2,27 +2,24 @@
 # karst-io adds files, compression, JSON, world files and pictures.
 
 file(GLOB codec_sources CONFIGURE_DEPENDS native_*.c vox_*.c)
-add_library(karst-codec STATIC ${codec_sources} flat.c foreign.c loading.c)
-add_library(karst::codec ALIAS karst-codec)
-karst_target_options(karst-codec)
-target_include_directories(karst-codec PRIVATE ${PROJECT_SOURCE_DIR}/src)
+karst_add_library(karst-codec ${codec_sources} flat.c foreign.c loading.c)
 target_link_libraries(karst-codec PUBLIC karst)
 
 if(NOT KARST_BUILD_IO)
+  if(NOT PROJECT_IS_TOP_LEVEL AND NOT KARST_INSTALL_RULES)
+    set_property(TARGET karst-codec PROPERTY EXCLUDE_FROM_ALL ON) # A parent asks for it by linking it.
+  endif()
   return()
 endif()
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(KARST_IO_LIBRARIES REQUIRED IMPORTED_TARGET GLOBAL jansson libdeflate libzstd liblzma>=5.4 spng
-  liblz4 libturbojpeg sqlite3>=3.31)
+set(KARST_IO_MODULES jansson libdeflate libzstd liblzma>=5.4 spng liblz4 libturbojpeg sqlite3>=3.31 CACHE INTERNAL "")
+pkg_check_modules(KARST_IO_LIBRARIES REQUIRED IMPORTED_TARGET GLOBAL ${KARST_IO_MODULES})
 
 file(GLOB format_sources CONFIGURE_DEPENDS block_file*.c export*.c image*.c import_*.c json_*.c mc_*.c
   texture.c voxelise*.c world_*.c)
-add_library(karst-io STATIC ${format_sources} compression.c csv.c losses.c formats.c input.c load.c output.c png.c save.c)
-add_library(karst::io ALIAS karst-io)
-karst_target_options(karst-io)
+karst_add_library(karst-io ${format_sources} compression.c csv.c losses.c formats.c input.c load.c output.c png.c save.c)
 target_compile_definitions(karst-io PRIVATE _XOPEN_SOURCE=700 _FILE_OFFSET_BITS=64)
-target_include_directories(karst-io PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(karst-io PUBLIC karst-codec PRIVATE PkgConfig::KARST_IO_LIBRARIES)
 
 # Only Assimp's headers are needed here: the library is loaded when the first mesh is read.

@@ -167,11 +167,11 @@ static karst_status read_shape(block_file *file, const json_t *object, block_ent
     if (!value) return KARST_OK;
     if (json_array_size(value)) return get_parts(file, object, "shape", read_box, entry, &entry->block.box_count);
     const char *names[SHAPE_COUNT + 2] = {[SHAPE_COUNT] = "stairs"};
-    for (size_t i = 0; i < SHAPE_COUNT; i++) names[i] = kst_named_shapes[i].name;
+    for (size_t i = 0; i < SHAPE_COUNT; i++) names[i] = kst_named_shapes()[i].name;
     int32_t index = CUBE;
     if (kst_json_get_choice(object, "shape", names, &index) != KARST_OK)
         return FAIL(KARST_ERROR_CORRUPT, "%s, or an array of boxes", karst_last_error());
-    const named_shape *shape = &kst_named_shapes[index == SHAPE_COUNT ? STAIRS_NORTH : index];
+    const named_shape *shape = &kst_named_shapes()[index == SHAPE_COUNT ? STAIRS_NORTH : index];
     entry->block.box_count = shape->box_count;
     entry->block.boxes = shape->boxes;
     return KARST_OK;

@@ -4,7 +4,7 @@
 #include "voxel/builtin_shapes.h"
 #include "voxel/builtin_textures.h"
 
-const named_shape kst_named_shapes[SHAPE_COUNT] = {
+static const named_shape NAMED_SHAPES[SHAPE_COUNT] = {
     [CUBE] = {.name = "cube"},
     [SLAB] = {"slab", 1, {{{0, 0, 0}, {16, 8, 16}}}},
     [TOP_SLAB] = {"top_slab", 1, {{{0, 8, 0}, {16, 16, 16}}}},
@@ -17,6 +17,8 @@ const named_shape kst_named_shapes[SHAPE_COUNT] = {
     [STAIRS_SOUTH] = {"stairs_south", 2, {{{0, 0, 0}, {16, 8, 16}}, {{0, 8, 8}, {16, 16, 16}}}},
     [STAIRS_WEST] = {"stairs_west", 2, {{{0, 0, 0}, {16, 8, 16}}, {{0, 8, 0}, {8, 16, 16}}}},
 };
+
+const named_shape *kst_named_shapes(void) { return NAMED_SHAPES; }
 
 enum { MAX_TAGS = 2, MAX_TAKES = 3 };
 
@@ -157,8 +159,8 @@ static karst_status add_block(karst_blocks *blocks, const builtin *row) {
         .covered = row->covered ? karst_blocks_find(blocks, row->covered) : KARST_AIR,
         .tag_count = row->tags[1] ? 2 : 1,
         .tags = row->tags,
-        .box_count = kst_named_shapes[row->shape].box_count,
-        .boxes = kst_named_shapes[row->shape].boxes,
+        .box_count = NAMED_SHAPES[row->shape].box_count,
+        .boxes = NAMED_SHAPES[row->shape].boxes,
         .variant_count = row->takes,
         .variants = variants,
     };

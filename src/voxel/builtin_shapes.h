@@ -26,6 +26,7 @@ enum {
     SHAPE_COUNT
 };
 
-extern const named_shape kst_named_shapes[SHAPE_COUNT];
+/// All SHAPE_COUNT of them.
+const named_shape *kst_named_shapes(void);
 
 #endif

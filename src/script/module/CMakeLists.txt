@@ -1,18 +1,5 @@
 # lua/karst.so, the module for the stock interpreter. It is linked from the same archives as the program.
 
-# Where the compiler makes position-independent executables, as on Debian, that code also suits a module that exports
-# none of it, except where it uses thread-local variables. The linker makes those as fast as before in a program.
-include(CheckSymbolExists)
-check_symbol_exists(__PIE__ stddef.h KARST_COMPILER_MAKES_PIE)
-if(KARST_COMPILER_MAKES_PIE)
-  set_source_files_properties(${PROJECT_SOURCE_DIR}/src/base/error.c TARGET_DIRECTORY karst
-    PROPERTIES COMPILE_OPTIONS -fPIC)
-else()
-  foreach(library karst karst-codec karst-io karst-script)
-    set_target_properties(${library} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
-  endforeach()
-endif()
-
 add_library(karst-lua MODULE module.c)
 karst_target_options(karst-lua)
 set_target_properties(karst-lua PROPERTIES PREFIX "" OUTPUT_NAME karst LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lua)

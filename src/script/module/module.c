@@ -26,7 +26,7 @@ static int close_module(lua_State *lua) {
     return 0;
 }
 
-int luaopen_karst(lua_State *lua);
+KARST_API int luaopen_karst(lua_State *lua);
 
 int luaopen_karst(lua_State *lua) {
     luaL_checkversion(lua);

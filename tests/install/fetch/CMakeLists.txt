@@ -1,0 +1,32 @@
+# A project that fetches Karst from URL, and fails if that changes a setting of its own.
+cmake_minimum_required(VERSION 3.21)
+project(game C)
+include(FetchContent)
+
+function(list_settings out)
+  get_cmake_property(names VARIABLES)
+  list(FILTER names INCLUDE REGEX "^(CMAKE|BUILD|PROJECT|CPACK)_")
+  # What the check for threads leaves behind.
+  list(FILTER names EXCLUDE REGEX "^CMAKE_(HAVE|MATCH)_")
+  list(REMOVE_DUPLICATES names)
+  foreach(name IN LISTS names)
+    list(APPEND settings "${name}=${${name}}")
+  endforeach()
+  foreach(name COMPILE_OPTIONS COMPILE_DEFINITIONS INCLUDE_DIRECTORIES LINK_OPTIONS)
+    get_directory_property(value ${name})
+    list(APPEND settings "${name}=${value}")
+  endforeach()
+  set(${out} "${settings}" PARENT_SCOPE)
+endfunction()
+
+list_settings(before)
+FetchContent_Declare(karst GIT_REPOSITORY ${URL} GIT_TAG main)
+FetchContent_MakeAvailable(karst)
+list_settings(changed)
+list(REMOVE_ITEM changed ${before})
+if(changed)
+  message(FATAL_ERROR "Karst has set ${changed}")
+endif()
+
+add_executable(draw EXCLUDE_FROM_ALL draw.c)
+target_link_libraries(draw PRIVATE karst::codec)
