@@ -69,6 +69,7 @@ lint: ## Check folder order, the docs, headers, scripts, format and clang-tidy's
 	scripts/check-links
 	scripts/check-keys
 	scripts/check-headers
+	scripts/build-api-reference $(BUILD)/docs
 	shellcheck .ci/run scripts/*
 	luacheck --quiet .
 	scripts/list-sources | xargs clang-format --dry-run --Werror

@@ -6,6 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/// Marks a function that the libraries export.
 #if defined(__cplusplus)
 #define KARST_API extern "C"
 #elif defined(__ELF__)
@@ -14,6 +15,7 @@
 #define KARST_API extern
 #endif
 
+/// The version of these headers, as "major.minor.patch".
 #define KARST_VERSION "0.1.0"
 
 /// The version of the linked library, as "major.minor.patch". Any thread.
@@ -22,7 +24,7 @@ KARST_API const char *karst_version(void);
 /// The result of a call that can fail. A failed call changes nothing.
 typedef int32_t karst_status;
 enum {
-    KARST_OK = 0,
+    KARST_OK = 0,                ///< The call succeeded.
     KARST_ERROR_ARGUMENT = 1,    ///< An argument is missing or has a value that is not accepted.
     KARST_ERROR_MEMORY = 2,      ///< The allocator refused.
     KARST_ERROR_LIMIT = 3,       ///< A grid's extent or memory limit, or a stated limit of the library, was passed.
@@ -79,9 +81,9 @@ typedef struct karst_quat {
 /// so nothing is ever sheared. No scale may be zero, and that of an entity which shows a grid must come out uniform and
 /// positive: a call that would break this is refused.
 typedef struct karst_transform {
-    karst_dvec3 position;
-    karst_quat rotation;
-    karst_dvec3 scale;
+    karst_dvec3 position; ///< Where the origin goes.
+    karst_quat rotation;  ///< About the origin.
+    karst_dvec3 scale;    ///< Along each of its own axes.
 } karst_transform;
 
 /// A turn about an axis of any length, anticlockwise as seen from its tip. A zero axis gives no turn. Any thread.
@@ -92,17 +94,17 @@ KARST_API karst_quat karst_quat_turn(karst_dvec3 axis, double degrees);
 
 /// A half-line. The direction may have any length but zero; distances do not depend on that length.
 typedef struct karst_ray {
-    karst_dvec3 origin;
-    karst_vec3 direction;
-    float max_distance; ///< 0 for no limit.
+    karst_dvec3 origin;   ///< Where it starts.
+    karst_vec3 direction; ///< Which way it goes.
+    float max_distance;   ///< 0 for no limit.
 } karst_ray;
 
 /// A host's allocator, copied by the call that takes it. Both functions may run on any thread that uses the object.
 typedef struct karst_allocator {
     uint32_t struct_size;
     uint32_t reserved;
-    void *(*allocate)(void *user, size_t size); ///< Aligned to 8 bytes or more; NULL on failure.
-    void (*release)(void *user, void *memory, size_t size);
+    void *(*allocate)(void *user, size_t size);             ///< Aligned to 8 bytes or more; NULL on failure.
+    void (*release)(void *user, void *memory, size_t size); ///< Gets the size that was asked for.
     void *user;
 } karst_allocator;
 
