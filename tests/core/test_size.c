@@ -19,8 +19,14 @@ TEST(carving_air_allocates_nothing) {
     }
 }
 
+/// These boxes have more cells than a size_t of 32 bits can count.
+static uint64_t huge_volume(karst_box box) {
+    const karst_ivec3 size = box_size(box);
+    return (uint64_t)size.x * (uint64_t)size.y * (uint64_t)size.z;
+}
+
 static bool add_volume(void *user, karst_box cells, karst_voxel value) {
-    if (value == RED) *(uint64_t *)user += box_volume(cells);
+    if (value == RED) *(uint64_t *)user += huge_volume(cells);
     return true;
 }
 
@@ -30,7 +36,7 @@ TEST(a_huge_box_stays_small_through_saving_carving_and_painting) {
     twin *pair = twin_create(empty_box(), NULL);
     karst_edit_report report = {.struct_size = sizeof report};
     assert_ok(karst_grid_fill_box(pair->grid, box.min, box.max, RED, KARST_DESC(karst_edit_desc, .report = &report)));
-    assert_int_equal(report.added, box_volume(box));
+    assert_int_equal(report.added, huge_volume(box));
     assert_in_range(stats_of(pair->grid).bytes, 1, 200 * KB);
 
     assert_ok(karst_grid_pack(pair->grid));
@@ -46,7 +52,7 @@ TEST(a_huge_box_stays_small_through_saving_carving_and_painting) {
     assert_ok(karst_grid_fill_box(pair->grid, hollow.min, hollow.max, KARST_AIR, NULL));
     assert_ok(karst_grid_fill_box(pair->grid, all(-KARST_COORD_MAX), all(KARST_COORD_MAX), BLUE,
                                   KARST_DESC(karst_edit_desc, .mode = KARST_EDIT_PAINT, .report = &report)));
-    assert_int_equal(report.changed, box_volume(box) - box_volume(hollow));
+    assert_int_equal(report.changed, huge_volume(box) - huge_volume(hollow));
     assert_int_equal(karst_grid_count(pair->grid), report.changed);
     assert_int_equal(karst_grid_get(pair->grid, box.max), BLUE);
     assert_int_equal(stats_of(pair->grid).values, 1);
@@ -75,13 +81,13 @@ TEST(changes_to_a_huge_box_are_found_and_tallied_without_visiting_its_cells) {
     assert_box_equal(regions[0], cube_around(at(-3, 5000, 777), 0));
     assert_ok(karst_grid_changes(empty, grid, regions, COUNT_OF(regions), &count));
     uint64_t covered = 0;
-    for (size_t i = 0; i < count; i++) covered += box_volume(regions[i]);
-    assert_int_equal(covered, box_volume(box));
+    for (size_t i = 0; i < count; i++) covered += huge_volume(regions[i]);
+    assert_int_equal(covered, huge_volume(box));
 
     uint64_t removed = 0;
     assert_ok(karst_grid_set(grid, at(-3, 5000, 777), KARST_AIR, NULL));
     assert_ok(karst_grid_clear(grid, KARST_DESC(karst_edit_desc, .removed = expect_huge_red_box, .user = &removed)));
-    assert_int_equal(removed, box_volume(box) - 1);
+    assert_int_equal(removed, huge_volume(box) - 1);
     karst_grid_destroy(empty);
     karst_grid_destroy(full);
     karst_grid_destroy(grid);
