@@ -18,7 +18,7 @@ const char *web_notes(void) { return notes; }
 
 static void take_note(__attribute__((unused)) void *user, const char *text) {
     const size_t used = strlen(notes);
-    snprintf(notes + used, sizeof notes - used, "%s%s", used ? "\n" : "", text);
+    (void)snprintf(notes + used, sizeof notes - used, "%s%s", used ? "\n" : "", text);
 }
 
 static problem make_demo(karst_scene **scene) {

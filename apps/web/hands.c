@@ -4,7 +4,7 @@
 #include <karst/destruction.h>
 
 /// In paces.
-static const double walker_reach = 10, walker_scoop = 0.35, drop_distance = 5;
+static const double walker_reach = 10, walker_scoop = 0.35, nearest_drop = 1.5, farthest_drop = 4;
 
 /// From orbit a scoop is this share of its distance, so that it always shows.
 static const double orbit_scoop = 0.018, most_scoop_voxels = 24;
@@ -103,10 +103,20 @@ static problem make_block(const target *at, karst_grid **made) {
     return problem_of(status);
 }
 
+/// At the height of the eyes and as far off as the cross, but never on the walker's head nor in a wall.
+static problem find_room_ahead(const target *at, const stage *set, vector *middle) {
+    const vector eye = at->with->camera.eye, ahead = bearing_forward((bearing){bearing_of(at->forward).heading, 0});
+    const double room = stage_aim(set, eye, ahead, walker_reach * set->pace, 0).distance / set->pace - 1;
+    const double wanted = at->aim.distance * dot(at->forward, ahead) / set->pace - 1;
+    if (room < nearest_drop) return "there is no room in front of you";
+    *middle = plus(eye, scaled(ahead, clamped(wanted, nearest_drop, fmin(room, farthest_drop)) * set->pace));
+    return NULL;
+}
+
 static problem drop(const target *at, stage *set) {
     const double side = at->with->walker ? set->pace : 2 * at->scoop;
-    const double away = at->with->walker ? fmin(at->aim.distance, drop_distance * set->pace) : at->aim.distance;
-    vector middle = plus(at->with->camera.eye, scaled(at->forward, away - side));
+    vector middle = plus(at->with->camera.eye, scaled(at->forward, at->aim.distance - side));
+    if (at->with->walker) TRY(find_room_ahead(at, set, &middle));
     const double headroom = stage_aim(set, middle, UPWARDS, (drop_height + 1) * side, 0).distance - side;
     middle.y += clamped(headroom, 0, drop_height * side);
 

@@ -64,7 +64,7 @@ static problem start_walking(void) {
     const double apart = length_of(minus(app->path.pivot, app->walks.is.position));
     const bool is_left_behind = !app->has_walked_last && app->set.land_count && apart > EYE_DETAIL * app->set.pace;
     if (!app->walks.has_home || is_left_behind) TRY(walker_land(&app->walks, &app->set, &app->camera));
-    TRY(painter_create(&(painter_desc){.mesh_flags = KARST_MESH_OCCLUSION}, &app->brush));
+    TRY(painter_create(&(painter_desc){.mesh_flags = KARST_MESH_OCCLUSION | KARST_MESH_WATERTIGHT}, &app->brush));
     app->has_walked_last = true;
     return NULL;
 }

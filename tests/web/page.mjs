@@ -150,7 +150,7 @@ test('by touch: orbit, pinch, walk, look, dig and drop', async () => {
   assert.equal(await visit.count('Voxels dug'), 1);
   assert.ok((await visit.shareOf(isRock)) > 0.1);
 
-  await visit.swipe([{ ...left, y: left.y + 150 }], [{ ...left, y: left.y - 35 }]);
+  await visit.swipe([left], [{ ...left, y: left.y - 175 }]);
   await visit.button('bricks').tap();
   await visit.button('Drop').tap();
   await visit.counterShows('Dropped block', /landed/);

@@ -105,7 +105,9 @@ export class App extends EventTarget {
   /** Only walking needs WebGL, so the rest works without it. */
   #requireContext() {
     if (!this.#context) {
-      this.#context = this.#meshes.getContext('webgl2', { alpha: false, antialias: false });
+      // Only a real GPU is asked to smooth edges.
+      this.#context = this.#meshes.getContext('webgl2', { alpha: false, failIfMajorPerformanceCaveat: true })
+        ?? this.#meshes.getContext('webgl2', { alpha: false, antialias: false });
       if (!this.#context) throw new Refusal('this browser has no WebGL 2. Orbit and Map work without it');
       this.engine.useContext(this.#context);
     }

@@ -23,12 +23,15 @@ function addBlocks(app) {
   });
 }
 
-function connectDialogs() {
+/** @param {App} app */
+function connectDialogs(app) {
   for (const name of ['download', 'help']) {
     const dialog = find(`#${name}`, HTMLDialogElement);
     element(`#show-${name}`).addEventListener('click', () => dialog.showModal());
-    dialog.addEventListener('click', ({ target }) => {
-      if (target === dialog || (target instanceof Element && target.closest('[data-closes]:enabled'))) dialog.close();
+    dialog.addEventListener('click', ({ target, detail }) => {
+      if (target !== dialog && !(target instanceof Element && target.closest('[data-closes]:enabled'))) return;
+      dialog.close();
+      if (detail > 0) app.stage.focus();
     });
   }
 }
@@ -49,7 +52,7 @@ export function connectButtons(app) {
 
   for (const mode of MODES) element(`button[data-mode=${mode}]`).addEventListener('click', () => app.setMode(mode));
   for (const action of ACTIONS) onPress(element(`[data-action=${action}]`), () => app.act(action));
-  connectDialogs();
+  connectDialogs(app);
   // After a click, Space should jump, and not press the button again.
   element('#hud').addEventListener('click', (event) => event.detail > 0 && app.stage.focus());
 
