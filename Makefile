@@ -70,7 +70,7 @@ lint: ## Check folder order, the docs, headers, scripts, format and clang-tidy's
 	scripts/check-keys
 	scripts/check-headers
 	scripts/build-api-reference $(BUILD)/docs
-	shellcheck .ci/run scripts/*
+	shellcheck .ci/run scripts/* packaging/make-*
 	luacheck --quiet .
 	scripts/list-sources | xargs clang-format --dry-run --Werror
 	$(CONFIGURE) build/asan $(ASAN)
