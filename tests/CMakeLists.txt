@@ -19,6 +19,12 @@ else()
   target_link_libraries(test-support PUBLIC PkgConfig::cmocka)
 endif()
 
+# An emulator can be twenty times slower.
+set(test_seconds 300)
+if(CMAKE_CROSSCOMPILING)
+  set(test_seconds 1800)
+endif()
+
 # Adds a folder's tests, named FOLDER/TOPIC. They take their usage requirements from the target tests-FOLDER.
 function(karst_add_tests folder)
   add_library(tests-${folder} INTERFACE)
@@ -46,7 +52,7 @@ function(karst_add_tests folder)
     target_link_libraries(${target} PRIVATE ${library})
     set_target_properties(${target} PROPERTIES OUTPUT_NAME ${topic} RUNTIME_OUTPUT_DIRECTORY ${folder})
     add_test(NAME ${folder}/${topic} COMMAND ${target})
-    set_tests_properties(${folder}/${topic} PROPERTIES TIMEOUT 300)
+    set_tests_properties(${folder}/${topic} PROPERTIES TIMEOUT ${test_seconds})
   endforeach()
 endfunction()
 
