@@ -13,7 +13,7 @@ static const double orbit_degrees = 200, look_degrees = 130;
 static const double least_step = 0.002, most_step = 0.2;
 
 /// Streaming and meshing each take a share of the last frame's time, so a slow display does not starve them.
-static const double work_share = 0.3, least_work = 0.004, most_work = 0.1;
+static const double work_share = 0.3, least_work = 0.004, most_work = 0.25;
 
 problem web_start(void) {
     TRY_KARST(karst_blocks_create(NULL, &app->stock));

@@ -24,7 +24,7 @@ async function shootModes(visit, name) {
   }
 }
 
-const desktop = await Visit.start(browser, address, { viewport: { width: 1280, height: 720 } });
+const desktop = await Visit.start(browser, address, { viewport: { width: 1200, height: 680 } });
 await shootModes(desktop, 'desktop');
 await desktop.end();
 

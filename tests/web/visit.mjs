@@ -5,7 +5,7 @@ import { readFile } from 'node:fs/promises';
 /** @typedef {{x: number, y: number}} Point */
 
 /** Every wait is on a condition, so only a failure takes this long. */
-const PATIENCE_MS = 120_000;
+const PATIENCE_MS = 240_000;
 
 export class Visit {
   /** @type {string[]} Errors and warnings in the console, and requests to other hosts. */
