@@ -46,6 +46,9 @@ export function showCounters(report, mode) {
     row.hidden = typeof text !== 'string';
     setText(value, typeof text === 'string' ? text : '');
   }
-  if (mode === 'map')
-    marker.style.transform = `translate(${report.markerX}px, ${report.markerY}px) rotate(${report.heading}deg)`;
+  if (mode !== 'map') return;
+  // Beyond the picture, the marker stays at its edge.
+  const x = `clamp(14px - 50vw, ${report.markerX}px, 50vw - 14px)`;
+  const y = `clamp(14px - 50dvh, ${report.markerY}px, 50dvh - 14px)`;
+  marker.style.transform = `translate(${x}, ${y}) rotate(${report.heading}deg)`;
 }
