@@ -14,6 +14,10 @@ HOT vint vint_load_bytes(const uint8_t *source) {
 #endif
 }
 
+// Unoptimised, GCC's gathers are macros, which hand their unsigned mask to a built-in that takes a signed one.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wsign-conversion"
+
 HOT vfloat vfloat_gather(const float *table, vint indices) {
 #if LANES == 16
     return _mm512_mask_i32gather_ps(vfloat_of(0), UINT16_MAX, (native_int)indices, table, sizeof *table);
@@ -34,6 +38,8 @@ HOT vint vint_gather_bytes(const uint8_t *table, vint indices) {
     return (vint){table[indices[0]], table[indices[1]], table[indices[2]], table[indices[3]]};
 #endif
 }
+
+#pragma GCC diagnostic pop
 
 HOT vfloat vfloat_pick(const float table[8], vint indices) {
 #if LANES == 16
