@@ -16,7 +16,10 @@ endfunction()
 
 # Inside another project, all but the core is off until it is asked for.
 karst_option(KARST_BUILD_IO "Build karst-io (needs the compression libraries)"
-  PROJECT_IS_TOP_LEVEL OR KARST_BUILD_SCRIPT OR KARST_BUILD_APPS)
+  PROJECT_IS_TOP_LEVEL)
+if(NOT PROJECT_IS_TOP_LEVEL AND (KARST_BUILD_SCRIPT OR KARST_BUILD_APPS))
+  set(KARST_BUILD_IO ON) # Not as a default, which an earlier run's cache would override.
+endif()
 karst_option(KARST_BUILD_APPS "Build the program, the examples and the Lua module"
   PROJECT_IS_TOP_LEVEL)
 karst_option(KARST_BUILD_GPU "Build karst-gpu (needs volk, the Vulkan headers and glslang)"

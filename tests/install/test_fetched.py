@@ -32,7 +32,7 @@ class Fetched(InEmptyFolder):
         pixels = to_pixels((self.folder / "scene.rgba").read_bytes(), 4)
         self.assert_tower([pixels[at:at + 160] for at in range(0, len(pixels), 160)])
 
-        built = self.build("-DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=OFF", "-DKARST_BUILD_IO=ON", "-DKARST_BUILD_APPS=ON",
+        built = self.build("-DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=OFF", "-DKARST_BUILD_APPS=ON",
                            "-DKARST_WITH_ASSIMP=OFF", target="karst-cli")
         self.assertEqual(built, {"libkarst.a", "libkarst-codec.a", "libkarst-io.a"})
         self.check_that_the_program_says_what_it_lacks("game/_deps/karst-build/karst")
