@@ -61,6 +61,9 @@ void realm_wander(realm *world, rng *random, karst_box box) {
 }
 
 void realm_stall(realm *world) {
+#ifdef __EMSCRIPTEN__
+    skip(); // It has no threads, so the one that pumps would wait in the generator for ever.
+#endif
     hills_hold(&world->ground, true);
     while (!hills_is_holding(&world->ground)) {
         assert_ok(karst_stream_pump(world->stream, NULL));

@@ -50,7 +50,7 @@ void realm_leave(realm *world);
 /// Loads all of a box, a part of it or none, at random.
 void realm_wander(realm *world, rng *random, karst_box box);
 
-/// Pumps until a worker waits in the generator. hills_hold lets it go.
+/// Pumps until a worker waits in the generator. hills_hold lets it go. Without threads, it skips the test.
 void realm_stall(realm *world);
 
 karst_world_stats world_stats(const karst_grid *grid);

@@ -14,6 +14,9 @@ static dense dig(realm *world, karst_voxel value) {
 }
 
 TEST(eviction_stores_edits_off_the_calling_thread) {
+#ifdef __EMSCRIPTEN__
+    skip(); // It has no threads.
+#endif
     shelf *disk = shelf_create();
     realm *world = realm_create((realm_desc){.disk = disk, .workers = 1});
     realm_visit(world, all(0), 30);
