@@ -34,7 +34,8 @@ static problem make_demo(karst_scene **scene) {
 static problem decode(const uint8_t *bytes, size_t size, karst_scene **scene) {
     const karst_load_desc *desc = KARST_DESC(karst_load_desc, .max_bytes = most_scene_bytes, .note = take_note);
     const bool is_vox = size >= 4 && memcmp(bytes, "VOX ", 4) == 0;
-    if (!is_vox && (size < 6 || memcmp(bytes + 1, "KARST", 5) != 0)) return "it is neither a .vox nor a .karst file";
+    if (!is_vox && (size < 6 || memcmp(bytes + 1, "KARST", 5) != 0))
+        return "it is neither a MagicaVoxel .vox nor a plain .karst file; karst convert reads many others";
     return problem_of((is_vox ? karst_vox_decode_scene : karst_scene_decode)(bytes, size, desc, scene));
 }
 
