@@ -1,8 +1,8 @@
 // Chooses how large the player is, and where it starts.
 #include "game.h"
 
-#include "demo/demo.h"
 #include "cli/input.h"
+#include "demo/demo.h"
 
 #include <karst/world.h>
 
