@@ -75,9 +75,9 @@ static double settle_karst(void *context) {
     for (int i = 0; i < PILE_BOXES; i++) entities[i] = add_body(world, &boxes->dropped[i], KARST_SHAPE_BOX);
     require(karst_physics_create(world, NULL, &physics));
     double seconds = time_steps(physics, TIMED_STEPS);
-    for (int i = 0; i < PILE_BOXES; i++) require(karst_entity_world(world, entities[i], &boxes->settled[i]));
+    for (int i = 0; i < PILE_BOXES; i++) require(karst_entity_world_transform(world, entities[i], &boxes->settled[i]));
     time_steps(physics, DRIFT_STEPS);
-    for (int i = 0; i < PILE_BOXES; i++) require(karst_entity_world(world, entities[i], &boxes->later[i]));
+    for (int i = 0; i < PILE_BOXES; i++) require(karst_entity_world_transform(world, entities[i], &boxes->later[i]));
     karst_physics_destroy(physics);
     karst_scene_destroy(world);
     return seconds;

@@ -93,8 +93,8 @@ static void place_walkers(roaming *job) {
 void bench_characters(bench *run) {
     static const char *const names[] = {"", ", in a scene", ", nothing loaded"};
     karst_grid *land = land_create(1, NULL), *baked;
-    require(karst_generator_bake(karst_grid_generator(land), (karst_box){{-REACH, -256, -REACH}, {REACH, 511, REACH}},
-                                 NULL, &baked));
+    require(karst_grid_generate(karst_grid_generator(land), (karst_box){{-REACH, -256, -REACH}, {REACH, 511, REACH}},
+                                NULL, &baked));
     roaming *jobs = allocate(COUNT_OF(names), sizeof *jobs);
     contender ways[] = {{roam_alone, &jobs[0], 0}, {roam_in_scene, &jobs[1], 0}, {roam_alone, &jobs[2], 0}};
     for (size_t i = 0; i < COUNT_OF(ways); i++) {

@@ -13,7 +13,7 @@ static karst_collision *publish(district *place, double *seconds) {
     karst_collision *collision;
     require(karst_collision_create(NULL, &collision));
     const double start = clock_seconds();
-    require(karst_collision_update_grid(collision, place->ground, NULL));
+    require(karst_collision_update(collision, place->ground, NULL));
     *seconds = clock_seconds() - start;
     require(karst_collision_measure(collision, &place->stats));
     return collision;
@@ -39,7 +39,7 @@ static double follow_digs(void *context) {
         while (at.y > -HALF_HEIGHT && !karst_grid_is_solid(dug, at)) at.y--;
         require(karst_grid_fill_ball(dug, at, DIG_RADIUS, KARST_AIR, NULL));
         const double start = clock_seconds();
-        require(karst_collision_update_grid(collision, dug, NULL));
+        require(karst_collision_update(collision, dug, NULL));
         seconds += clock_seconds() - start;
     }
     karst_grid_destroy(dug);

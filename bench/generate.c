@@ -58,7 +58,7 @@ static double bake_region(void *context) {
                               {REGION_SIDE / 2 - 1, 383, REGION_SIDE / 2 - 1}};
     karst_grid *grid;
     const double start = clock_seconds();
-    require(karst_generator_bake(work->generator, region, NULL, &grid));
+    require(karst_grid_generate(work->generator, region, NULL, &grid));
     const double seconds = clock_seconds() - start;
     work->kilobytes = grid_kilobytes(grid);
     karst_grid_destroy(grid);

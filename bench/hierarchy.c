@@ -51,7 +51,7 @@ static double plain_pass(void *context) {
 static double scene_pass(void *context) {
     const forest *trees = context;
     double start = clock_seconds();
-    require(karst_scene_worlds(trees->scene, trees->worlds, karst_scene_index_limit(trees->scene)));
+    require(karst_scene_world_transforms(trees->scene, trees->worlds, karst_scene_index_limit(trees->scene)));
     return clock_seconds() - start;
 }
 

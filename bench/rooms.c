@@ -95,8 +95,7 @@ static void list_moves(rooms *house) {
     for (int32_t i = 0; i < TILES; i++) {
         for (karst_heading side = 0; side < 4; side++) {
             const karst_tile offset = karst_heading_offset(side), next = {i % SIDE + offset.x, i / SIDE + offset.y};
-            if (karst_tile_rect_holds((karst_tile_rect){{0, 0}, {SIDE - 1, SIDE - 1}}, next) &&
-                !house->is_blocked[i + offset_of(side)])
+            if ((uint32_t)next.x < SIDE && (uint32_t)next.y < SIDE && !house->is_blocked[i + offset_of(side)])
                 moves[i] |= (uint8_t)(1 << side);
         }
     }

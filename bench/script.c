@@ -36,8 +36,8 @@ typedef struct job {
 static site site_open(bool has_limits) {
     site made;
     const void *placed;
-    require(karst_toolbox_create(KARST_DESC(karst_toolbox_desc, .memory_limit = has_limits ? UINT64_C(4) << 30 : 0,
-                                            .time_limit = has_limits ? 600 : 0),
+    require(karst_toolbox_create(KARST_DESC(karst_toolbox_desc, .max_bytes = has_limits ? UINT64_C(4) << 30 : 0,
+                                            .max_seconds = has_limits ? 600 : 0),
                                  &made.toolbox));
     require(karst_script_create(made.toolbox, NULL, &made.script));
     require(karst_script_run_text(made.script, "setup",

@@ -30,7 +30,7 @@ static float play(karst_physics *physics, int steps) {
 
 static double height_of(const karst_scene *scene, karst_entity entity) {
     karst_transform world;
-    OK(karst_entity_world(scene, entity, &world));
+    OK(karst_entity_world_transform(scene, entity, &world));
     return world.position.y;
 }
 

@@ -4,8 +4,8 @@
 /// A real host would make, move and destroy its engine's shapes here. Gives the number of events.
 static size_t follow(karst_collision *collision, const karst_scene *scene, karst_dvec3 at) {
     const karst_dbox near = {{at.x - 8, at.y - 8, at.z - 8}, {at.x + 8, at.y + 8, at.z + 8}};
-    OK(karst_collision_update(collision, scene,
-                              KARST_DESC(karst_collision_update_desc, .regions = &near, .region_count = 1)));
+    OK(karst_collision_update_scene(collision, scene,
+                                    KARST_DESC(karst_collision_update_desc, .regions = &near, .region_count = 1)));
     size_t count;
     const karst_collision_event *events = karst_collision_events(collision, &count);
     for (size_t i = 0; i < count; i++) {
@@ -40,11 +40,11 @@ int main(void) {
     EXPECT(follow(collision, scene, player) == 0);
     OK(karst_grid_fill_ball(ground, (karst_ivec3){16, 0, 16}, 3, KARST_AIR, NULL));
     EXPECT(follow(collision, scene, player) == 1);
-    EXPECT(karst_collision_events(collision, NULL)->change == KARST_COLLISION_REPLACED);
+    EXPECT(karst_collision_events(collision, NULL)->change == KARST_SECTION_REPLACED);
 
     player.x += 64;
     EXPECT(follow(collision, scene, player) == 2);
-    EXPECT(karst_collision_events(collision, NULL)->change == KARST_COLLISION_REMOVED);
+    EXPECT(karst_collision_events(collision, NULL)->change == KARST_SECTION_REMOVED);
 
     karst_collision_destroy(collision);
     karst_grid_destroy(ground);

@@ -8,11 +8,11 @@ int main(void) {
     karst_generator *generator;
     karst_grid *near, *far;
     OK(karst_generator_create(KARST_DESC(karst_generator_desc, .settings = settings, .setting_count = 3), &generator));
-    OK(karst_generator_bake(generator, (karst_box){{-64, -100, -64}, {63, 200, 63}}, NULL, &near));
+    OK(karst_grid_generate(generator, (karst_box){{-64, -100, -64}, {63, 200, 63}}, NULL, &near));
 
     // At level 5 a cell spans 32 voxels, so this is 4,096 voxels across, for the same work.
-    OK(karst_generator_bake(generator, (karst_box){{-64, -4, -64}, {63, 7, 63}},
-                            KARST_DESC(karst_bake_desc, .level = 5), &far));
+    OK(karst_grid_generate(generator, (karst_box){{-64, -4, -64}, {63, 7, 63}},
+                           KARST_DESC(karst_level_desc, .level = 5), &far));
 
     karst_hit ground, coarse;
     OK(karst_grid_raycast(near, &(karst_ray){{16.5, 200, 16.5}, {0, -1, 0}, 0}, &ground));

@@ -50,7 +50,7 @@ static int bake_frame(karst_baker *baker, karst_mesh_cache *cache, const karst_g
     OK(karst_mesh_cache_update(cache, hut, NULL));
     for (karst_mesh_event event; karst_mesh_cache_poll(cache, &event);) OK(karst_baker_follow(baker, &event));
     OK(karst_baker_update(baker, hut, KARST_DESC(karst_baker_update_desc, .max_paths = 8192, .focus = &nook)));
-    for (karst_light_event event; karst_baker_poll(baker, &event);) uploads++; // Send event.light to the GPU.
+    for (karst_baker_event event; karst_baker_poll(baker, &event);) uploads++; // Send event.light to the GPU.
     return uploads;
 }
 

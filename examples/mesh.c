@@ -28,8 +28,8 @@ static void upload(renderer *host, uint64_t id, const karst_mesh *mesh) {
 static int apply_events(karst_mesh_cache *cache, renderer *host) {
     int applied = 0;
     for (karst_mesh_event event; karst_mesh_cache_poll(cache, &event); applied++) {
-        if (event.change != KARST_MESH_ADDED) forget(host, event.id);
-        if (event.change != KARST_MESH_REMOVED) upload(host, event.id, event.mesh);
+        if (event.change != KARST_SECTION_ADDED) forget(host, event.id);
+        if (event.change != KARST_SECTION_REMOVED) upload(host, event.id, event.mesh);
     }
     return applied;
 }
@@ -86,7 +86,7 @@ static void use_a_job_system(karst_mesh_cache *cache, karst_grid *grid, renderer
     OK(karst_grid_set(grid, (karst_ivec3){20, 7, 20}, KARST_AIR, NULL));
 
     karst_mesh_job *job;
-    OK(karst_mesh_cache_update(cache, grid, KARST_DESC(karst_mesh_update_desc, .flags = KARST_UPDATE_MARK_ONLY)));
+    OK(karst_mesh_cache_update(cache, grid, KARST_DESC(karst_mesh_update_desc, .flags = KARST_MESH_UPDATE_MARK_ONLY)));
     OK(karst_mesh_cache_take_job(cache, &job));
     karst_mesh_job_run(job); // On any thread.
     OK(karst_mesh_cache_finish_job(cache, job));

@@ -100,7 +100,7 @@ static void hand_over_the_tea_and_sail(karst_scene *scene) {
     OK(karst_entity_set_transform(scene, ship, &at_sea));
 
     karst_transform world;
-    OK(karst_entity_world(scene, salt, &world));
+    OK(karst_entity_world_transform(scene, salt, &world));
     EXPECT(near(world.position.x, -99) && near(world.position.z, -6));
     EXPECT(look_down(scene, -98.5, -6.5).entity.id == salt.id);
     EXPECT(look_down(scene, -9.45, 1.45).entity.id == tea.id);

@@ -23,11 +23,11 @@ static uint64_t count_voxels(karst_scene *scene) {
 int main(void) {
     karst_toolbox *toolbox;
     karst_script *script;
-    OK(karst_toolbox_create(KARST_DESC(karst_toolbox_desc, .memory_limit = 64 << 20, .time_limit = 10), &toolbox));
+    OK(karst_toolbox_create(KARST_DESC(karst_toolbox_desc, .max_bytes = 64 << 20, .max_seconds = 10), &toolbox));
     OK(karst_script_create(toolbox, KARST_DESC(karst_script_desc, .print = print_text, .user = stdout), &script));
     OK(karst_script_run_text(script, "tower.lua", TOWER, (const char *[]){"10", NULL}));
 
-    for (int frame = 0; frame < 60; frame++) OK(karst_script_frame(script, 1.0 / 60));
+    for (int frame = 0; frame < 60; frame++) OK(karst_script_run_frame(script, 1.0 / 60));
     EXPECT(count_voxels(karst_toolbox_scene(toolbox)) == 160);
 
     // A console prints the values of what is typed, and a mistake does no harm.

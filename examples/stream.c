@@ -13,7 +13,7 @@ static karst_scene *make_world(void) {
     karst_grid *land;
     OK(karst_generator_create(
         KARST_DESC(karst_generator_desc, .settings = &(karst_setting){"seed", "7"}, .setting_count = 1), &generator));
-    OK(karst_grid_create_endless(KARST_DESC(karst_world_desc, .generator = generator), &land));
+    OK(karst_grid_create_endless(KARST_DESC(karst_endless_desc, .generator = generator), &land));
 
     karst_scene *scene;
     karst_grid_id id;

@@ -22,7 +22,7 @@ static bool add_count(json_t *counts, const char *name, uint64_t cells, size_t t
 static bool add_grid(json_t *counts, const karst_grid *grid, size_t times) {
     const karst_blocks *blocks = karst_grid_blocks(grid);
     // Block ids are lower than any colour, and so come first.
-    const size_t capacity = karst_blocks_count(blocks);
+    const size_t capacity = karst_blocks_last_id(blocks);
     if (capacity == 0 || times == 0) return true;
     karst_value_count *values = calloc(capacity, sizeof *values);
     size_t count = 0;

@@ -43,9 +43,10 @@ static karst_status bake(const settings *given, generate_job *job) {
     progress_begin("Generating");
     karst_status status = karst_pool_create(KARST_DESC(karst_pool_desc, .threads = given->threads), &job->pool);
     if (status == KARST_OK) {
-        status = karst_generator_bake(
+        status = karst_grid_generate(
             job->generator, given->box,
-            KARST_DESC(karst_bake_desc, .tasks = karst_pool_tasks(job->pool), .progress = progress_update), &job->grid);
+            KARST_DESC(karst_level_desc, .tasks = karst_pool_tasks(job->pool), .progress = progress_update),
+            &job->grid);
     }
     progress_end();
     return status;
@@ -55,7 +56,7 @@ static exit_code make_and_save(const settings *given, generate_job *job) {
     karst_status status =
         given->has_box
             ? bake(given, job)
-            : karst_grid_create_endless(KARST_DESC(karst_world_desc, .generator = job->generator), &job->grid);
+            : karst_grid_create_endless(KARST_DESC(karst_endless_desc, .generator = job->generator), &job->grid);
     if (status == KARST_OK && changes_light(given)) status = show_alone(job->grid, 1, &job->scene);
     if (status == KARST_OK && job->scene) status = keep_light(given, job->scene);
     if (status != KARST_OK) return report_failure("%s", karst_last_error());
@@ -67,8 +68,8 @@ static exit_code make_and_save(const settings *given, generate_job *job) {
 
 static bool holds_work(const karst_scene *scene) {
     for (karst_grid_id id = {0}; (id = karst_scene_next_grid(scene, id)).id;) {
-        karst_world_stats stats = {.struct_size = sizeof stats};
-        if (karst_grid_measure_world(karst_scene_grid(scene, id), &stats) == KARST_OK && stats.records + stats.shapes)
+        karst_endless_stats stats = {.struct_size = sizeof stats};
+        if (karst_grid_measure_endless(karst_scene_grid(scene, id), &stats) == KARST_OK && stats.records + stats.shapes)
             return true;
     }
     return karst_scene_count(scene) > 1;

@@ -35,7 +35,7 @@ karst_status list_placements(const karst_scene *scene, placements *shown) {
     bool *is_visible = calloc(limit, sizeof *is_visible);
     *shown = (placements){calloc(limit, sizeof *shown->items), 0};
     karst_status status =
-        worlds && is_visible && shown->items ? karst_scene_worlds(scene, worlds, limit) : KARST_ERROR_MEMORY;
+        worlds && is_visible && shown->items ? karst_scene_world_transforms(scene, worlds, limit) : KARST_ERROR_MEMORY;
     for (karst_entity entity = {0}; status == KARST_OK && (entity = karst_scene_next(scene, entity)).id;)
         status = list_if_shown(scene, entity, worlds, is_visible, shown);
     if (status == KARST_OK) qsort(shown->items, shown->count, sizeof *shown->items, by_grid);

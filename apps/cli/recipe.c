@@ -35,9 +35,9 @@ karst_status describe_recipe(const karst_grid *grid, json_t **recipe) {
     const karst_generator *generator = karst_grid_generator(grid);
     if (!generator) return KARST_OK;
     karst_generator_desc used = {.struct_size = sizeof used};
-    karst_world_stats edits = {.struct_size = sizeof edits};
+    karst_endless_stats edits = {.struct_size = sizeof edits};
     karst_status status = karst_generator_describe(generator, &used);
-    if (status == KARST_OK) status = karst_grid_measure_world(grid, &edits);
+    if (status == KARST_OK) status = karst_grid_measure_endless(grid, &edits);
     if (status != KARST_OK) return status;
     *recipe =
         json_pack("{ss sI so sI sI}", "generator", used.name, "version", (json_int_t)used.version, "settings",

@@ -143,7 +143,7 @@ karst_status survey_scene(const karst_scene *scene, survey *found) {
     *found = (survey){scene, .voxel_size = 1, .is_aligned = true};
     const size_t limit = karst_scene_index_limit(scene);
     karst_transform *worlds = calloc(limit, sizeof *worlds);
-    karst_status status = worlds ? karst_scene_worlds(scene, worlds, limit) : KARST_ERROR_MEMORY;
+    karst_status status = worlds ? karst_scene_world_transforms(scene, worlds, limit) : KARST_ERROR_MEMORY;
     if (status == KARST_OK) status = list_grids(found);
     if (status == KARST_OK) status = list_entities(found);
     if (status == KARST_OK) sum_visible(found, worlds);

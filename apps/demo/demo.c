@@ -46,7 +46,7 @@ karst_status demo_build(karst_grid **grid) {
                                                     .setting_count = sizeof SETTINGS / sizeof *SETTINGS),
                                          &generator);
     if (land.status == KARST_OK)
-        land.status = karst_grid_create_endless(KARST_DESC(karst_world_desc, .generator = generator), &land.grid);
+        land.status = karst_grid_create_endless(KARST_DESC(karst_endless_desc, .generator = generator), &land.grid);
     karst_generator_destroy(generator);
     const int32_t clearing = TERRACE_REACH + 1;
     add_box(&land, moved(DEMO_TEMPLE, -clearing, -8, -clearing), moved(DEMO_TEMPLE, clearing, 40, clearing), KARST_AIR);

@@ -46,7 +46,7 @@ static karst_status start_engine(studio *app) {
     if (status != KARST_OK) return status;
     return karst_toolbox_create(KARST_DESC(karst_toolbox_desc,
                                            .flags = app->given->is_unsafe ? KARST_TOOLBOX_UNSAFE : 0,
-                                           .tasks = karst_pool_tasks(app->pool), .time_limit = script_seconds,
+                                           .tasks = karst_pool_tasks(app->pool), .max_seconds = script_seconds,
                                            .note = hear_note, .leaving = leave_scene, .user = app),
                                 &app->document.toolbox);
 }

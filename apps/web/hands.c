@@ -69,7 +69,7 @@ static problem unshare(target *at, karst_scene *scene) {
     if (!is_shared || karst_grid_generator(at->placed.grid)) return NULL;
     karst_transform world;
     karst_grid *copy = NULL;
-    TRY_KARST(karst_entity_world(scene, at->aim.entity, &world));
+    TRY_KARST(karst_entity_world_transform(scene, at->aim.entity, &world));
     TRY_KARST(karst_grid_copy(at->placed.grid, NULL, &copy));
     const problem refusal = problem_of(karst_scene_add_grid(scene, copy, NULL, &at->placed.id));
     karst_grid_destroy(copy);

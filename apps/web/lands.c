@@ -20,7 +20,7 @@ problem lands_start(stage *set, const placements *shown) {
         set->lands[set->land_count++] =
             (land){.grid = placed->grid, .stream = stream, .voxel_size = placed->voxel_size};
         const karst_transform world = {placed->origin, placed->rotation, {1, 1, 1}};
-        TRY_KARST(karst_stream_place(stream, &world, placed->voxel_size));
+        TRY_KARST(karst_stream_set_transform(stream, &world, placed->voxel_size));
     }
     return NULL;
 }

@@ -11,8 +11,8 @@ typedef struct counter {
 static double ground_cache_bytes(const stage *set) {
     double bytes = 0;
     for (size_t i = 0; i < set->land_count; i++) {
-        karst_world_stats stats = {.struct_size = sizeof stats};
-        if (karst_grid_measure_world(set->lands[i].grid, &stats) == KARST_OK) bytes += (double)stats.cache_bytes;
+        karst_endless_stats stats = {.struct_size = sizeof stats};
+        if (karst_grid_measure_endless(set->lands[i].grid, &stats) == KARST_OK) bytes += (double)stats.cache_bytes;
     }
     return bytes;
 }

@@ -25,7 +25,7 @@ placement placement_of_entity(const karst_scene *scene, karst_entity entity) {
     const void *data = NULL;
     karst_transform world;
     if (!entity.id || karst_component_get(scene, entity, KARST_PLACED_GRID, &data) != KARST_OK || !data ||
-        karst_entity_world(scene, entity, &world) != KARST_OK)
+        karst_entity_world_transform(scene, entity, &world) != KARST_OK)
         return (placement){0};
     const karst_placed_grid *shown = data;
     return (placement){shown->grid, karst_scene_grid(scene, shown->grid), world.position, world.rotation,

@@ -11,7 +11,7 @@ karst_grid *land_create(int seed, const karst_allocator *allocator) {
     require(karst_generator_create(KARST_DESC(karst_generator_desc, .settings = &(karst_setting){"seed", number},
                                               .setting_count = 1, .allocator = allocator),
                                    &generator));
-    require(karst_grid_create_endless(KARST_DESC(karst_world_desc, .generator = generator), &land));
+    require(karst_grid_create_endless(KARST_DESC(karst_endless_desc, .generator = generator), &land));
     karst_generator_destroy(generator);
     return land;
 }

@@ -6,6 +6,7 @@
 BEGIN {
     stock["struct_size"] = "The size of this struct, which the caller sets."
     stock["reserved"] = "Zero."
+    stock["reserved_pointer"] = "NULL. It fills what would be padding where pointers have 32 bits."
     stock["user"] = "Passed to the callbacks."
     stock["allocator"] = "Where its memory comes from. Default: malloc."
     stock["tasks"] = "Shares the work among threads. Default: the calling thread alone."

@@ -17,7 +17,7 @@ problem terrain_add(karst_scene *scene, const char *seed) {
     karst_status status =
         karst_generator_create(KARST_DESC(karst_generator_desc, .settings = &setting, .setting_count = 1), &generator);
     if (status == KARST_OK)
-        status = karst_grid_create_endless(KARST_DESC(karst_world_desc, .generator = generator), &grid);
+        status = karst_grid_create_endless(KARST_DESC(karst_endless_desc, .generator = generator), &grid);
     if (status == KARST_OK) status = karst_scene_add_grid(scene, grid, NULL, &id);
     if (status == KARST_OK) status = karst_entity_spawn(scene, NULL, &entity);
     if (status == KARST_OK) status = karst_entity_show(scene, entity, id, 1);
@@ -35,7 +35,7 @@ static problem start_stream(terrain *land, karst_grid *grid, const options *chos
     TRY_KARST(karst_stream_create(
         grid, KARST_DESC(karst_stream_desc, .far_levels = chosen->far_levels, .workers = chosen->painting.workers),
         &land->stream));
-    TRY_KARST(karst_stream_place(land->stream, &land->world, land->voxel_size));
+    TRY_KARST(karst_stream_set_transform(land->stream, &land->world, land->voxel_size));
     return problem_of(karst_stream_add_viewer(
         land->stream,
         KARST_DESC(karst_viewer_desc, .follow = KARST_FOLLOW_CAMERA, .camera = &land->camera, .load_radius = radius),
@@ -49,7 +49,7 @@ problem terrain_start(terrain *land, const karst_scene *scene, const options *ch
         const karst_placed_grid *placed = component;
         karst_grid *grid = placed ? karst_scene_grid(scene, placed->grid) : NULL;
         if (!grid || !karst_grid_generator(grid)) continue;
-        TRY_KARST(karst_entity_world(scene, at, &land->world));
+        TRY_KARST(karst_entity_world_transform(scene, at, &land->world));
         land->voxel_size = placed->voxel_size;
         return start_stream(land, grid, chosen);
     }

@@ -29,6 +29,7 @@ typedef struct karst_atlas_image {
     uint64_t revision;      ///< It rises when the pixels change, and only then.
     uint32_t width, height; ///< In pixels.
     const uint8_t *pixels;  ///< As in karst_texture. They last until the next update.
+    const void *reserved_pointer;
 } karst_atlas_image;
 
 /// The picture as of the last update. The atlas owns it.

@@ -72,16 +72,17 @@ KARST_API karst_status karst_baker_update(karst_baker *baker, const karst_grid *
                                           const karst_baker_update_desc *desc);
 
 /// New light for one mesh. The baker owns it.
-typedef struct karst_light_event {
+typedef struct karst_baker_event {
     uint64_t id, revision; ///< Of the mesh.
     /// For each of its vertices. It lasts until the id's next mesh event is followed, and updates may rewrite it.
     const float *light;
     uint32_t vertex_count; ///< The mesh's.
     uint32_t samples;      ///< Under a budget, a new mesh first gets a draft with a sixteenth of them.
-} karst_light_event;
+    const void *reserved_pointer;
+} karst_baker_event;
 
 /// Takes the next mesh that has new light, and tells whether there was one.
-KARST_API bool karst_baker_poll(karst_baker *baker, karst_light_event *event);
+KARST_API bool karst_baker_poll(karst_baker *baker, karst_baker_event *event);
 
 /// What karst_baker_measure gives.
 typedef struct karst_baker_stats {

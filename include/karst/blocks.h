@@ -162,7 +162,7 @@ KARST_API uint32_t karst_blocks_find_texture(const karst_blocks *blocks, const c
 KARST_API bool karst_blocks_texture(const karst_blocks *blocks, uint32_t id, karst_texture *texture);
 
 /// The highest id that a texture has had.
-KARST_API uint32_t karst_blocks_texture_count(const karst_blocks *blocks);
+KARST_API uint32_t karst_blocks_last_texture_id(const karst_blocks *blocks);
 
 /// Adds a copy of a block, and gives its id, which is also its voxel value. That is above all that the set has had.
 KARST_API karst_status karst_blocks_add(karst_blocks *blocks, const karst_block *block, karst_voxel *id);
@@ -200,7 +200,7 @@ KARST_API karst_voxel karst_blocks_find(const karst_blocks *blocks, const char *
 KARST_API bool karst_blocks_get(const karst_blocks *blocks, karst_voxel id, karst_block *block);
 
 /// The highest id that a block has had. Lower ones may be undefined.
-KARST_API uint32_t karst_blocks_count(const karst_blocks *blocks);
+KARST_API uint32_t karst_blocks_last_id(const karst_blocks *blocks);
 
 /// Whether a value is a block with this tag.
 KARST_API bool karst_blocks_has_tag(const karst_blocks *blocks, karst_voxel value, const char *tag);

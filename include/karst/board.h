@@ -34,6 +34,7 @@ typedef struct karst_occupant {
     uint32_t offset_count;     ///< The length of `offsets`.
     karst_entity map;          ///< The tilemap that it is on.
     const karst_tile *offsets; ///< From the anchor, up to KARST_FOOTPRINT_REACH on each axis.
+    const void *reserved_pointer;
 } karst_occupant;
 
 /// NULL removes the component.
@@ -125,6 +126,7 @@ typedef struct karst_mover {
     uint32_t offset_count;     ///< The length of `offsets`.
     karst_entity occupant;     ///< One of the snapshot's, or none.
     const karst_tile *offsets; ///< As in karst_occupant. Beside an occupant, they take the place of its own.
+    const void *reserved_pointer;
 } karst_mover;
 
 /// Gives the first fault of a placement; its kind is KARST_FAULT_NONE if that is valid.

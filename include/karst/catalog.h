@@ -19,12 +19,13 @@ KARST_API uint32_t karst_builtin_hints(const char *name);
 /// What a field or a setting accepts. The caller sets `struct_size`; the library owns the text.
 typedef struct karst_hints {
     uint32_t struct_size;
-    uint32_t flags;     ///< Any of KARST_HINT_*.
-    double least, most; ///< Both are accepted. They are infinite where only the field's type sets a limit.
+    uint32_t flags;  ///< Any of KARST_HINT_*.
+    double min, max; ///< Both are accepted. They are infinite where only the field's type sets a limit.
     /// The names of the values from 0 up, or with KARST_HINT_BITS of the bits, with ", " between them; or NULL.
     const char *choices;
     karst_voxel voxel; ///< With KARST_HINT_BLOCK: what the setting stands for, even if that block has a new name.
     uint32_t reserved;
+    const void *reserved_pointer;
 } karst_hints;
 
 /// Fills in the hints of a field, by its index in karst_component_describe. Only built-in types have any.

@@ -110,8 +110,8 @@ typedef bool karst_passable_fn(void *user, const karst_passage *passage);
 typedef struct karst_character_step_desc {
     uint32_t struct_size;
     uint32_t reserved;
-    const karst_placement *placement; ///< If it changes from step to step, the grid carries and shoves the character.
-    karst_passable_fn *passable;      ///< Default: all that collides blocks it.
+    const karst_grid_site *site; ///< If it changes from step to step, the grid carries and shoves the character.
+    karst_passable_fn *passable; ///< Default: all that collides blocks it.
     void *user;
 } karst_character_step_desc;
 

@@ -31,6 +31,7 @@ typedef struct karst_load_desc {
     const karst_allocator *allocator;
     karst_progress_fn *progress;
     void *user;
+    const void *reserved_pointer;
     /// For a scene from any file but a saved scene. A saved scene has sizes of its own, and refuses one. Default: 1.
     double voxel_size;
     uint32_t flags;      ///< Any of KARST_LOAD_*.

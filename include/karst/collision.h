@@ -38,7 +38,8 @@ typedef struct karst_collision_update_desc {
     karst_filter_fn *filter;     ///< Chooses entities.
     karst_collides_fn *collides; ///< Chooses values.
     void *user;                  ///< For both.
-    uint64_t policy;             ///< Pass another number whenever `collides` has other answers than at the last update.
+    const void *reserved_pointer;
+    uint64_t policy; ///< Pass another number whenever `collides` has other answers than at the last update.
 
     // Passing one of these is KARST_ERROR_LIMIT. A grid counts once for each entity that shows it, but in rebuilds.
     uint32_t max_grids;    ///< Default: 2^20.
@@ -49,12 +50,12 @@ typedef struct karst_collision_update_desc {
 
 /// Publishes the boxes of each entity that shows a grid and has an enabled collider of KARST_SHAPE_VOXELS. A failure
 /// leaves all that was published, the events too.
-KARST_API karst_status karst_collision_update(karst_collision *collision, const karst_scene *scene,
-                                              const karst_collision_update_desc *desc);
+KARST_API karst_status karst_collision_update_scene(karst_collision *collision, const karst_scene *scene,
+                                                    const karst_collision_update_desc *desc);
 
 /// Likewise for a grid alone, as if no entity showed it at the origin, with voxels of size 1 and the default collider.
-KARST_API karst_status karst_collision_update_grid(karst_collision *collision, const karst_grid *grid,
-                                                   const karst_collision_update_desc *desc);
+KARST_API karst_status karst_collision_update(karst_collision *collision, const karst_grid *grid,
+                                              const karst_collision_update_desc *desc);
 
 /// In voxels from its section's corner, along the grid's axes. Each number is a whole count of sixteenths.
 typedef struct karst_collision_box {
@@ -91,19 +92,11 @@ KARST_API const karst_collision_grid *karst_collision_grids(const karst_collisio
 /// Grid by grid.
 KARST_API const karst_collision_section *karst_collision_sections(const karst_collision *collision, size_t *count);
 
-/// What an update did to a section.
-typedef int32_t karst_collision_change;
-enum {
-    KARST_COLLISION_ADDED = 1,    ///< It has a new id.
-    KARST_COLLISION_REPLACED = 2, ///< It has another revision, and may have moved too.
-    KARST_COLLISION_MOVED = 3,    ///< The boxes are the same; its grid's pose, voxel size, collider or kind is not.
-    KARST_COLLISION_REMOVED = 4,  ///< The section is as it last was, but has no boxes and its `grid` is UINT32_MAX.
-};
-
 /// One section that an update changed.
 typedef struct karst_collision_event {
-    karst_collision_section section; ///< As it is now.
-    karst_collision_change change;   ///< What happened to it.
+    /// As it is now. One that was removed is as it last was, but has no boxes, and its `grid` is UINT32_MAX.
+    karst_collision_section section;
+    karst_section_change change; ///< What happened to it.
     uint32_t reserved;
 } karst_collision_event;
 

@@ -16,7 +16,7 @@ typedef struct karst_destruction_settings {
     /// The work of searching that one step may do. A unit is about one cube of 16 voxels a side. Default: 2,048.
     uint32_t budget;
     /// A loose part with fewer voxels is debris. From 1, for no debris, to 65,536. Default: 8.
-    uint32_t least_voxels;
+    uint32_t min_voxels;
     /// In an endless grid, a part that is longer than this along an axis is the ground. From 16 to 2,048 voxels.
     /// Default: 1,024.
     uint32_t ground_span;

@@ -55,20 +55,21 @@ KARST_API karst_status karst_generator_read(const karst_generator *generator, ka
 KARST_API bool karst_generator_uniform(const karst_generator *generator, karst_box box, uint32_t level,
                                        karst_voxel *value);
 
-/// The options of karst_generator_bake and karst_grid_coarsen.
-typedef struct karst_bake_desc {
+/// The options of karst_grid_generate and karst_grid_coarsen.
+typedef struct karst_level_desc {
     uint32_t struct_size;
     uint32_t level;     ///< Of detail, up to KARST_LEVEL_MAX: a cell spans 2^level voxels.
     uint64_t max_bytes; ///< The new grid's memory limit. Default: none.
     const karst_tasks *tasks;
     karst_progress_fn *progress;
     void *user;
-} karst_bake_desc;
+    const void *reserved_pointer;
+} karst_level_desc;
 
 /// Generates a box of cells as a new grid, which the caller owns and which shares the generator's block set. Uniform
 /// regions cost nothing; the rest may be up to 2^22 cubes of 64 cells a side.
-KARST_API karst_status karst_generator_bake(const karst_generator *generator, karst_box box,
-                                            const karst_bake_desc *desc, karst_grid **grid);
+KARST_API karst_status karst_grid_generate(const karst_generator *generator, karst_box box,
+                                           const karst_level_desc *desc, karst_grid **grid);
 
 /// The options of karst_noise.
 typedef struct karst_noise_desc {

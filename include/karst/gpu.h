@@ -70,6 +70,7 @@ typedef struct karst_gpu_desc {
     void *user;
     const karst_tasks *tasks; ///< For the CPU's part of a batch of rays. Copied; what it points to must outlive this.
     const karst_allocator *allocator;
+    const void *reserved_pointer;
 } karst_gpu_desc;
 
 /// Opens a device, which the caller owns. To draw with it, name it in a karst_renderer_desc.

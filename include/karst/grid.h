@@ -23,6 +23,7 @@ typedef struct karst_grid_desc {
     const karst_box *extent;          ///< Where solid voxels may be written. Default: to ±KARST_COORD_MAX.
     karst_blocks *blocks;             ///< A block set to share. Default: a new one.
     const karst_allocator *allocator; ///< Default: malloc.
+    const void *reserved_pointer;
 } karst_grid_desc;
 
 /// Makes an empty grid, which the caller owns.
@@ -47,6 +48,9 @@ KARST_API karst_voxel karst_grid_get(const karst_grid *grid, karst_ivec3 cell);
 
 /// Whether a cell holds anything but air.
 KARST_API bool karst_grid_is_solid(const karst_grid *grid, karst_ivec3 cell);
+
+/// Whether a cell holds a block with this tag.
+KARST_API bool karst_grid_has_tag(const karst_grid *grid, karst_ivec3 cell, const char *tag);
 
 /// The values of `count` cells.
 KARST_API void karst_grid_get_many(const karst_grid *grid, const karst_ivec3 *cells, size_t count, karst_voxel *values);

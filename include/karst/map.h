@@ -18,6 +18,7 @@ typedef struct karst_map_desc {
     uint64_t max_columns;
     /// Only voxels in this box are shown, so a lower top lays caves open. Default: all.
     const karst_box *extent;
+    const void *reserved_pointer;
     /// Ground grows paler from the one height to the other. Default, if they are equal: 0 and 256.
     double low_ground, high_ground;
     const karst_tasks *tasks; ///< Copied; what it points to must outlive the map.
@@ -43,6 +44,7 @@ typedef struct karst_map_picture {
     double scale;
     double seconds;  ///< The time at which animated textures are shown.
     uint8_t *pixels; ///< As in karst_picture. A column that holds nothing is transparent.
+    const void *reserved_pointer;
 } karst_map_picture;
 
 /// Draws a grid. A column is worked out when it first comes into view, and again after an edit near it or a change to

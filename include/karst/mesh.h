@@ -142,6 +142,16 @@ KARST_API karst_status karst_voxels_mesh(karst_voxels_fn *voxels, void *user, co
 /// NULL is ignored. Any thread.
 KARST_API void karst_mesh_destroy(karst_mesh *mesh);
 
+/// What has become of a section's mesh, or of its collision boxes.
+typedef int32_t karst_section_change;
+enum {
+    KARST_SECTION_ADDED = 1,    ///< Add it: its id is new.
+    KARST_SECTION_REPLACED = 2, ///< Put it in place of the one with its id. Collision boxes may have moved too.
+    KARST_SECTION_REMOVED = 3,  ///< Drop the one with its id.
+    /// Only for collision boxes: they are the same, but their grid's pose, voxel size, collider or kind is not.
+    KARST_SECTION_MOVED = 4,
+};
+
 /// Sees one section. Returning false ends the visit.
 typedef bool karst_section_fn(void *user, karst_box section);
 

@@ -47,13 +47,13 @@ KARST_API karst_status karst_mesh_cache_remove_profile(karst_mesh_cache *cache, 
 KARST_API karst_status karst_mesh_cache_set_region(karst_mesh_cache *cache, const karst_box *box);
 
 enum {
-    KARST_UPDATE_MARK_ONLY = 1 << 0, ///< Starts no meshing, as the host takes the jobs.
+    KARST_MESH_UPDATE_MARK_ONLY = 1 << 0, ///< Starts no meshing, as the host takes the jobs.
 };
 
 /// The options of karst_mesh_cache_update.
 typedef struct karst_mesh_update_desc {
     uint32_t struct_size;
-    uint32_t flags;      ///< KARST_UPDATE_MARK_ONLY, or 0.
+    uint32_t flags;      ///< KARST_MESH_UPDATE_MARK_ONLY, or 0.
     uint32_t max_meshes; ///< The budget: at most this many are installed or kept for a step. Default: no limit.
     /// Likewise, it stops meshing and installing after this long, but always gets somewhere. Default: no limit.
     float max_seconds;
@@ -74,22 +74,15 @@ KARST_API karst_status karst_mesh_cache_update(karst_mesh_cache *cache, const ka
 /// meshes their sections again.
 KARST_API karst_status karst_mesh_cache_flush(karst_mesh_cache *cache, const karst_grid *grid);
 
-/// What the host is to do with a section's mesh.
-typedef int32_t karst_mesh_change;
-enum {
-    KARST_MESH_ADDED = 1,    ///< Add it: its id is new.
-    KARST_MESH_REPLACED = 2, ///< Put it in place of the one with its id.
-    KARST_MESH_REMOVED = 3,  ///< Drop the one with its id.
-};
-
 /// One mesh that has come, changed or gone.
 typedef struct karst_mesh_event {
     uint64_t id;       ///< Of a section in a profile: the same from its adding to its removal, and never any other's.
     uint64_t revision; ///< It rises with each mesh that the id has.
-    karst_mesh_profile profile; ///< That it belongs to.
-    const karst_mesh *mesh;     ///< NULL for a removal. It lasts until the id's next event has been taken.
-    karst_mesh_change change;   ///< What happened to it.
-    uint32_t level;             ///< Multiply the mesh's section, bounds and positions by 2^level to get voxels.
+    karst_mesh_profile profile;  ///< That it belongs to.
+    const karst_mesh *mesh;      ///< NULL for a removal. It lasts until the id's next event has been taken.
+    karst_section_change change; ///< What happened to it.
+    uint32_t level;              ///< Multiply the mesh's section, bounds and positions by 2^level to get voxels.
+    const void *reserved_pointer;
 } karst_mesh_event;
 
 /// Takes the next event, and tells whether there was one. Changes to one id that were not taken in between come as

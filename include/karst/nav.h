@@ -51,6 +51,7 @@ typedef struct karst_navigator_desc {
     /// When it holds more than this after a search, the next starts afresh. Default: 32 MiB.
     uint64_t cache_bytes;
     const karst_allocator *allocator;
+    const void *reserved_pointer;
 } karst_navigator_desc;
 
 /// Makes a navigator, which the caller owns. It holds on to the grid's state that it last read, so that grid's

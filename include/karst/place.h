@@ -36,9 +36,6 @@ KARST_API karst_status karst_scene_place(karst_scene *scene, size_t *unplaced);
 /// Likewise for one entity, enabled or not. `placed`, unless NULL, tells whether it had a surface to stand on.
 KARST_API karst_status karst_entity_place(karst_scene *scene, karst_entity entity, bool *placed);
 
-/// Whether a cell holds a block with this tag.
-KARST_API bool karst_grid_has_tag(const karst_grid *grid, karst_ivec3 cell, const char *tag);
-
 /// What a pointer aims at. A miss has an infinite distance and zero in every other field.
 typedef struct karst_aim {
     karst_entity entity; ///< None for a lone grid.

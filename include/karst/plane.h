@@ -45,11 +45,8 @@ KARST_API karst_tile karst_heading_offset(karst_heading heading);
 
 /// Lists a tile's neighbours in order of heading: the four that share a side, and with `diagonal` then the other four.
 /// It leaves out those beyond `bounds`, which may be NULL, or beyond KARST_COORD_MAX. Gives their number.
-KARST_API size_t karst_tile_neighbours(karst_tile tile, bool diagonal, const karst_tile_rect *bounds,
-                                       karst_tile neighbours[8]);
-
-/// Whether a tile lies in a rectangle.
-KARST_API bool karst_tile_rect_holds(karst_tile_rect rect, karst_tile tile);
+KARST_API size_t karst_tile_neighbors(karst_tile tile, bool diagonal, const karst_tile_rect *bounds,
+                                      karst_tile neighbours[8]);
 
 /// The tile that holds a point. Beyond KARST_COORD_MAX that is KARST_ERROR_LIMIT.
 KARST_API karst_status karst_tile_holding(karst_tile_point point, karst_tile *tile);
@@ -58,7 +55,7 @@ KARST_API karst_status karst_tile_holding(karst_tile_point point, karst_tile *ti
 KARST_API karst_dvec3 karst_tile_point_to_voxels(karst_tile_point point, double height);
 
 /// The other way round.
-KARST_API karst_tile_point karst_tile_point_of_voxels(karst_dvec3 point);
+KARST_API karst_tile_point karst_tile_point_from_voxels(karst_dvec3 point);
 
 /// The shape of a tile on the plane.
 typedef int32_t karst_tiling;
@@ -87,7 +84,7 @@ KARST_API karst_status karst_tile_point_to_plane(const karst_tile_space *space, 
                                                  karst_plane_point *on_plane);
 
 /// The other way round. Pass the result to karst_tile_holding for the tile under a point.
-KARST_API karst_status karst_tile_point_of_plane(const karst_tile_space *space, karst_plane_point on_plane,
-                                                 karst_tile_point *point);
+KARST_API karst_status karst_tile_point_from_plane(const karst_tile_space *space, karst_plane_point on_plane,
+                                                   karst_tile_point *point);
 
 #endif

@@ -56,6 +56,7 @@ typedef struct karst_renderer_desc {
     const karst_tasks *tasks; ///< Copied; what it points to must outlive the renderer.
     const karst_allocator *allocator;
     karst_gpu *gpu; ///< Draws on this, which must outlive the renderer. Default: on the CPU.
+    const void *reserved_pointer;
     /// The size of the cache of bounce light, which is allocated when it is first used: at least KARST_LIGHT_CACHE_MIN.
     /// Default: 64 MiB.
     uint64_t light_cache_bytes;
@@ -81,7 +82,8 @@ typedef struct karst_picture {
     /// Optional, one a pixel: how far in front of the eye its nearest hit lies, along the camera's axis, or infinity.
     float *depths;
     const karst_gpu_images *images; ///< For a GPU on a host's device: in place of `pixels` and `depths`.
-    double seconds;                 ///< The time at which animated textures are shown.
+    const void *reserved_pointer;
+    double seconds; ///< The time at which animated textures are shown.
 
     // The rest is for `lit` and `path`.
     const karst_environment *environment; ///< Default: the scene's, or for a grid the default one.

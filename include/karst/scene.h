@@ -93,6 +93,7 @@ typedef struct karst_entity_info {
     karst_transform transform; ///< Relative to the parent.
     uint64_t child_count;      ///< Of those directly below it.
     const char *name;          ///< Never NULL. It lasts until the scene next changes.
+    const void *reserved_pointer;
 } karst_entity_info;
 
 /// Fills in `info`.
@@ -129,7 +130,8 @@ KARST_API karst_entity karst_scene_find(const karst_scene *scene, const char *na
 KARST_API karst_entity karst_scene_find_path(const karst_scene *scene, const char *path, karst_entity from);
 
 /// The world transform of one entity. Its cost follows the entity's depth.
-KARST_API karst_status karst_entity_world(const karst_scene *scene, karst_entity entity, karst_transform *world);
+KARST_API karst_status karst_entity_world_transform(const karst_scene *scene, karst_entity entity,
+                                                    karst_transform *world);
 
 /// A small number that no other living entity of its scene has, for indexing arrays.
 KARST_API size_t karst_entity_index(karst_entity entity);
@@ -138,8 +140,8 @@ KARST_API size_t karst_entity_index(karst_entity entity);
 KARST_API size_t karst_scene_index_limit(const karst_scene *scene);
 
 /// The world transforms of all entities in one pass, each at its index in an array with room for the index limit. They
-/// equal karst_entity_world's but for rounding.
-KARST_API karst_status karst_scene_worlds(const karst_scene *scene, karst_transform *worlds, size_t capacity);
+/// equal karst_entity_world_transform's but for rounding.
+KARST_API karst_status karst_scene_world_transforms(const karst_scene *scene, karst_transform *worlds, size_t capacity);
 
 /// The options of karst_scene_add_grid.
 typedef struct karst_scene_grid_desc {
@@ -147,6 +149,7 @@ typedef struct karst_scene_grid_desc {
     uint32_t reserved;
     karst_grid_id id; ///< For loaders: the id that it had when saved. Default: a new one.
     const char *name; ///< As for an entity. Hosts find their grids by it after loading.
+    const void *reserved_pointer;
 } karst_scene_grid_desc;
 
 /// Makes an editable grid part of the scene, which keeps it alive: the caller may destroy its own handle, or go on

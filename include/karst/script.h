@@ -45,7 +45,7 @@ KARST_API karst_status karst_script_evaluate(karst_script *script, const char *t
 
 /// Calls the functions that the script gave to `onFrame`, in order, with the seconds since the last frame. One that
 /// fails is dropped, and those after it miss this frame.
-KARST_API karst_status karst_script_frame(karst_script *script, double seconds);
+KARST_API karst_status karst_script_run_frame(karst_script *script, double seconds);
 
 /// The Lua calls that led to the latest of these calls' error, one a line, or "" if its message names the only one.
 /// The text lasts until the next of these calls.

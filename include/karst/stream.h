@@ -25,6 +25,7 @@ typedef struct karst_stream_desc {
     /// For what is loaded, at all levels. To stay within it, each level reaches less far. Default: no limit.
     uint64_t max_bytes;
     const karst_tasks *tasks; ///< For the work that a pump or a flush does. Copied.
+    const void *reserved_pointer;
 } karst_stream_desc;
 
 /// Makes a grid's one stream, which the caller owns and which keeps the grid alive. An endless grid starts unloaded.
@@ -36,7 +37,8 @@ KARST_API void karst_stream_destroy(karst_stream *stream);
 
 /// Says where the grid is in its viewers' world: its entity's world transform (NULL for none) and its voxel size.
 /// Vertical is along the grid's own Y.
-KARST_API karst_status karst_stream_place(karst_stream *stream, const karst_transform *transform, double voxel_size);
+KARST_API karst_status karst_stream_set_transform(karst_stream *stream, const karst_transform *transform,
+                                                  double voxel_size);
 
 /// 0 is none.
 typedef struct karst_viewer {
@@ -61,10 +63,11 @@ typedef struct karst_viewer_desc {
     karst_follow follow;        ///< Default: it stays at `position`.
     karst_dvec3 position;       ///< In the world.
     const karst_camera *camera; ///< To follow. It is read at each pump, so it must last.
-    double load_radius;         ///< Horizontal. Default: 256 voxels.
-    double evict_radius;        ///< Default: a quarter more.
-    double load_height;         ///< Up and down. Default: the load radius.
-    double evict_height;        ///< Default: a quarter more.
+    const void *reserved_pointer;
+    double load_radius;  ///< Horizontal. Default: 256 voxels.
+    double evict_radius; ///< Default: a quarter more.
+    double load_height;  ///< Up and down. Default: the load radius.
+    double evict_height; ///< Default: a quarter more.
 } karst_viewer_desc;
 
 /// `viewer` may be NULL.
@@ -118,6 +121,6 @@ KARST_API karst_status karst_grid_freeze_level(const karst_grid *grid, uint32_t 
 
 /// Makes all of a grid that is not endless into a new one at a level, which the caller owns and which shares its block
 /// set. A cell is solid if any of its voxels is, and takes the value of one of the highest.
-KARST_API karst_status karst_grid_coarsen(const karst_grid *grid, const karst_bake_desc *desc, karst_grid **coarse);
+KARST_API karst_status karst_grid_coarsen(const karst_grid *grid, const karst_level_desc *desc, karst_grid **coarse);
 
 #endif

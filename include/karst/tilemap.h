@@ -41,8 +41,8 @@ KARST_API karst_status karst_tilemap_to_world(const karst_scene *scene, karst_en
                                               karst_dvec3 *world);
 
 /// The point of a map, within its bounds or not, that is straight below or above a point of the world.
-KARST_API karst_status karst_tilemap_of_world(const karst_scene *scene, karst_entity map, karst_dvec3 world,
-                                              karst_tile_point *point);
+KARST_API karst_status karst_tilemap_from_world(const karst_scene *scene, karst_entity map, karst_dvec3 world,
+                                                karst_tile_point *point);
 
 /// That point for an entity's origin.
 KARST_API karst_status karst_tilemap_position(const karst_scene *scene, karst_entity map, karst_entity entity,

@@ -31,9 +31,10 @@ typedef struct karst_toolbox_desc {
     const karst_allocator *allocator;
     /// Bytes for its scripts, its caches and the scenes that it makes, together. With a limit, nothing that shares the
     /// scene's memory, such as a frozen copy, may outlive the toolbox. Default: none.
-    uint64_t memory_limit;
-    double time_limit; ///< Seconds for each call of an operation, or run, line or frame of a script. Default: none.
+    uint64_t max_bytes;
+    double max_seconds;        ///< For each call of an operation, or run, line or frame of a script. Default: none.
     karst_leaving_fn *leaving; ///< It gets `user` too.
+    const void *reserved_pointer;
 } karst_toolbox_desc;
 
 /// Makes a toolbox, which the caller owns.

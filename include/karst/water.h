@@ -27,17 +27,18 @@ KARST_API karst_status karst_scene_sample_water(const karst_scene *scene, const 
                                                 karst_water_sample *samples);
 
 /// What an entity would say of a grid that is in no scene.
-typedef struct karst_placement {
+typedef struct karst_grid_site {
     uint32_t struct_size;
     uint32_t reserved;
     const karst_transform *transform; ///< Its scale must be uniform and positive. Default: none.
-    double voxel_size;                ///< Before scaling. Default: 1.
-    const karst_dbox *water;          ///< As for karst_entity_set_water.
-    size_t water_count;               ///< The length of `water`.
-} karst_placement;
+    const void *reserved_pointer;
+    double voxel_size;       ///< Before scaling. Default: 1.
+    const karst_dbox *water; ///< As for karst_entity_set_water.
+    size_t water_count;      ///< The length of `water`.
+} karst_grid_site;
 
 /// As karst_scene_sample_water, for a lone grid.
-KARST_API karst_status karst_grid_sample_water(const karst_grid *grid, const karst_placement *placement,
+KARST_API karst_status karst_grid_sample_water(const karst_grid *grid, const karst_grid_site *site,
                                                const karst_dvec3 *points, size_t count, karst_water_sample *samples);
 
 #endif

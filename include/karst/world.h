@@ -48,7 +48,7 @@ KARST_API void karst_store_destroy(karst_store *store);
 KARST_API karst_status karst_store_commit(karst_store *store, const karst_grid *grid);
 
 /// The options of karst_grid_create_endless.
-typedef struct karst_world_desc {
+typedef struct karst_endless_desc {
     uint32_t struct_size;
     uint32_t reserved;
     /// The grid keeps it alive, and shares its block set and allocator. Default: natural terrain.
@@ -56,14 +56,15 @@ typedef struct karst_world_desc {
     /// If it holds a commit, that must be of the same generator and extent. Default: a new one in memory.
     karst_store *store;
     const karst_box *extent; ///< All outside it is air. Default: to ±KARST_COORD_MAX.
-    uint64_t cache_bytes;    ///< For ground that is not loaded. Default: 16 MiB.
-} karst_world_desc;
+    const void *reserved_pointer;
+    uint64_t cache_bytes; ///< For ground that is not loaded. Default: 16 MiB.
+} karst_endless_desc;
 
 /// Makes an endless grid with nothing loaded, which the caller owns. It cannot hold the block id KARST_BLOCK_MAX.
 ///
 /// A box, ball or capsule that touches over 256 cubes of 64 voxels a side is kept as a shape, at a cost that does not
 /// follow its size, unless the edit has a callback. Any other edit or read may touch up to 65,536 such cubes.
-KARST_API karst_status karst_grid_create_endless(const karst_world_desc *desc, karst_grid **grid);
+KARST_API karst_status karst_grid_create_endless(const karst_endless_desc *desc, karst_grid **grid);
 
 /// An endless grid's generator, which lasts as long as the grid; NULL for any other grid.
 KARST_API const karst_generator *karst_grid_generator(const karst_grid *grid);
@@ -107,8 +108,8 @@ typedef struct karst_column {
 /// runs fastest, then z.
 KARST_API karst_status karst_grid_survey(const karst_grid *grid, karst_box box, karst_column *columns, size_t capacity);
 
-/// What karst_grid_measure_world gives.
-typedef struct karst_world_stats {
+/// What karst_grid_measure_endless gives.
+typedef struct karst_endless_stats {
     uint32_t struct_size;
     uint32_t shapes;           ///< Edits that are kept as shapes.
     uint64_t records;          ///< Cubes of 64 voxels a side that differ from the generator and the shapes.
@@ -116,9 +117,9 @@ typedef struct karst_world_stats {
     uint64_t cache_bytes;      ///< In use for ground that is not loaded.
     uint64_t generated;        ///< Cubes of 64 cells a side that the grid and its copies have generated so far.
     uint64_t generated_coarse; ///< Those of them above level 0.
-} karst_world_stats;
+} karst_endless_stats;
 
 /// Fills in an endless grid's `stats`, whose `struct_size` the caller sets. Its cost follows the number of records.
-KARST_API karst_status karst_grid_measure_world(const karst_grid *grid, karst_world_stats *stats);
+KARST_API karst_status karst_grid_measure_endless(const karst_grid *grid, karst_endless_stats *stats);
 
 #endif

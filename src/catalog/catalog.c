@@ -75,8 +75,8 @@ karst_status karst_component_hints(const karst_scene *scene, karst_component typ
     const ranged_field *ours = our_field(builtin, &desc.fields[field]);
     const bool has_range = ours && field_has_range(&ours->field);
     const karst_hints found = {.flags = ours ? ours->hints : 0,
-                               .least = has_range ? ours->least : -HUGE_VAL,
-                               .most = has_range ? ours->most : HUGE_VAL,
+                               .min = has_range ? ours->least : -HUGE_VAL,
+                               .max = has_range ? ours->most : HUGE_VAL,
                                .choices = ours ? ours->choices : NULL};
     kst_desc_fill(hints, &found, sizeof found);
     return KARST_OK;

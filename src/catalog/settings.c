@@ -15,8 +15,8 @@ static const setting_spec *spec_at(const setting_table *all, uint32_t number) {
 static karst_hints hints_of(const karst_generator *generator, uint32_t number) {
     const setting_table *all = &generator->kind->settings;
     const setting_spec *spec = spec_at(all, number);
-    if (spec->kind == SETTING_NUMBER) return (karst_hints){.least = (double)spec->least, .most = (double)spec->most};
-    karst_hints found = {.least = -HUGE_VAL, .most = HUGE_VAL, .choices = spec->choices};
+    if (spec->kind == SETTING_NUMBER) return (karst_hints){.min = (double)spec->least, .max = (double)spec->most};
+    karst_hints found = {.min = -HUGE_VAL, .max = HUGE_VAL, .choices = spec->choices};
     if (spec->kind != SETTING_BLOCK) return found;
     size_t slot = 0;
     for (uint32_t earlier = 0; earlier < number; earlier++) slot += spec_at(all, earlier)->kind == SETTING_BLOCK;
@@ -34,7 +34,7 @@ karst_status karst_generator_hints(const karst_generator *generator, size_t sett
                     generator->about.setting_count, setting);
     }
     const karst_hints found =
-        generator->kind ? hints_of(generator, (uint32_t)setting) : (karst_hints){.least = -HUGE_VAL, .most = HUGE_VAL};
+        generator->kind ? hints_of(generator, (uint32_t)setting) : (karst_hints){.min = -HUGE_VAL, .max = HUGE_VAL};
     kst_desc_fill(hints, &found, sizeof found);
     return KARST_OK;
 }

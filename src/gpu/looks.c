@@ -8,14 +8,14 @@
 
 /// The directory's entries, from 1: the blocks and then the textures.
 static const definition *listed_definition(const karst_blocks *blocks, uint32_t entry) {
-    const uint32_t count = karst_blocks_count(blocks);
+    const uint32_t count = karst_blocks_last_id(blocks);
     return entry <= count ? (const definition *)kst_block_def(blocks, entry)
                           : (const definition *)kst_texture_def(blocks, entry - count);
 }
 
 /// Gives a set's size in words, and writes them unless `words` is NULL.
 static size_t lay_out(const karst_blocks *blocks, uint32_t *words) {
-    const uint32_t count = karst_blocks_count(blocks), entries = count + karst_blocks_texture_count(blocks),
+    const uint32_t count = karst_blocks_last_id(blocks), entries = count + karst_blocks_last_texture_id(blocks),
                    directory = count + 1;
     size_t size = (size_t)directory + 1 + entries;
     for (uint32_t entry = 1; entry <= entries; entry++) {

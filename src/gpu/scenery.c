@@ -81,7 +81,7 @@ static karst_status describe_instance(scenery *set, tree_mirror *mirror, const i
     row->root =
         (uvec4){root.record, root.head, cell_shift(voxels->at.level), (uint32_t)karst_entity_index(shown->entity)};
     row->first = biased_cell(reach.min, looks);
-    row->last = biased_cell(reach.max, karst_blocks_count(shown->grid->blocks));
+    row->last = biased_cell(reach.max, karst_blocks_last_id(shown->grid->blocks));
     place_instance(shown, &reach, set->anchor, row);
     return KARST_OK;
 }

@@ -40,9 +40,9 @@ static uint32_t choose_spare(const bool spare[KARST_MATTE + 1], uint32_t preferr
 karst_status kst_block_file_reuse_materials(const block_file *file, karst_blocks *old, karst_blocks *draft) {
     // Every old block is about to be replaced, so their materials are spare unless a new one or a voxel needs them.
     bool spare[KARST_MATTE + 1] = {0}, lacks_any = false;
-    for (karst_voxel id = 1; id <= karst_blocks_count(old); id++) spare[material_of(old, id)] = true;
+    for (karst_voxel id = 1; id <= karst_blocks_last_id(old); id++) spare[material_of(old, id)] = true;
     spare[0] = spare[KARST_MATTE] = false;
-    const uint32_t count = karst_blocks_count(file->parsed);
+    const uint32_t count = karst_blocks_last_id(file->parsed);
     for (karst_voxel id = 1; id <= count; id++) lacks_any |= missing_material(file, id, draft, spare) != NULL;
     if (!lacks_any || !choose_spare(spare, 0)) return KARST_OK;
     TRY(kst_blocks_visit_held(old, keep_held, spare));

@@ -50,7 +50,7 @@ static karst_status keep_id(merger *merge, karst_voxel parsed, karst_voxel *id) 
 
 static karst_status choose_ids(merger *merge) {
     const block_file *file = merge->file;
-    for (karst_voxel parsed = 0; parsed <= karst_blocks_count(file->parsed); parsed++) {
+    for (karst_voxel parsed = 0; parsed <= karst_blocks_last_id(file->parsed); parsed++) {
         karst_voxel id = KARST_AIR;
         if (parsed) TRY(keep_id(merge, parsed, &id));
         TRY(ARRAY_PUSH(&file->allocator, &merge->block_ids, id));
@@ -97,10 +97,10 @@ static karst_status merge_blocks(const merger *merge) {
 /// No block that stays names any of these.
 static karst_status drop_the_rest(const merger *merge) {
     uint32_t owner;
-    for (karst_voxel id = 1; id <= karst_blocks_count(merge->draft); id++) {
+    for (karst_voxel id = 1; id <= karst_blocks_last_id(merge->draft); id++) {
         if (!map_get(&merge->owners, id, &owner)) TRY(kst_blocks_put(merge->draft, id, NULL));
     }
-    for (uint32_t id = 1; id <= karst_blocks_texture_count(merge->draft); id++) {
+    for (uint32_t id = 1; id <= karst_blocks_last_texture_id(merge->draft); id++) {
         const texture_def *texture = find_texture(merge->draft, id);
         if (texture && !karst_blocks_find_texture(merge->file->parsed, texture->about.name))
             TRY(kst_blocks_put_texture(merge->draft, id, NULL));

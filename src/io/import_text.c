@@ -155,7 +155,7 @@ static karst_status read_block(text_reader *reader, int column, karst_voxel colo
         if (color && color != karst_blocks_look(blocks, *id)) sight(reader, &reader->recolored, column);
         return KARST_OK;
     }
-    if (karst_blocks_count(blocks) == MAX_BLOCKS)
+    if (karst_blocks_last_id(blocks) == MAX_BLOCKS)
         return fail_cell(reader, column, KARST_ERROR_LIMIT, "is past the limit of 1048576 names");
     if (!color) sight(reader, &reader->uncolored, column);
     if (!is_utf8((const uint8_t *)name, strlen(name))) sight(reader, &reader->misencoded, column);

@@ -67,7 +67,7 @@ static int tallest_first(const void *a, const void *b) {
 /// Gives the number of pixels in all their frames.
 static karst_status list_textures(const karst_allocator *allocator, const karst_blocks *blocks, atlas_layout *layout,
                                   uint64_t *area) {
-    const uint32_t last = blocks ? karst_blocks_texture_count(blocks) : 0;
+    const uint32_t last = blocks ? karst_blocks_last_texture_id(blocks) : 0;
     size_t spots = 0;
     for (uint32_t id = 0; id <= last; id++) {
         const texture_def *def = texture_to_pack(blocks, id);
@@ -185,7 +185,7 @@ void karst_atlas_destroy(karst_atlas *atlas) {
 }
 
 static bool holds_textures(const atlas_layout *layout, const karst_blocks *blocks) {
-    if (layout->textures.count - 1 != karst_blocks_texture_count(blocks)) return false;
+    if (layout->textures.count - 1 != karst_blocks_last_texture_id(blocks)) return false;
     for (uint32_t id = 1; id < layout->textures.count; id++) {
         const texture_def *def = kst_texture_def(blocks, id);
         if (layout->textures.items[id].hash != (def ? def->head.hash : 0)) return false;
@@ -201,7 +201,7 @@ karst_status karst_atlas_update(karst_atlas *atlas, const karst_blocks *blocks) 
 
 karst_atlas_image karst_atlas_pixels(const karst_atlas *atlas) {
     if (!atlas) return (karst_atlas_image){0};
-    return (karst_atlas_image){atlas->revision, atlas->layout.width, atlas->layout.height, atlas->layout.pixels};
+    return (karst_atlas_image){atlas->revision, atlas->layout.width, atlas->layout.height, atlas->layout.pixels, NULL};
 }
 
 karst_atlas_region karst_atlas_find(const karst_atlas *atlas, uint32_t texture, double seconds) {

@@ -24,9 +24,9 @@ void kst_events_offer(karst_mesh_cache *cache, uint32_t slot, karst_mesh *mesh) 
     if (was_due && !is_due) leave_ring(cache, entry);
 }
 
-static karst_mesh_change change_due(const cache_entry *entry) {
-    if (!entry->mesh) return KARST_MESH_REMOVED;
-    return entry->shown ? KARST_MESH_REPLACED : KARST_MESH_ADDED;
+static karst_section_change change_due(const cache_entry *entry) {
+    if (!entry->mesh) return KARST_SECTION_REMOVED;
+    return entry->shown ? KARST_SECTION_REPLACED : KARST_SECTION_ADDED;
 }
 
 bool karst_mesh_cache_poll(karst_mesh_cache *cache, karst_mesh_event *event) {

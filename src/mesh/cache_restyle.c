@@ -60,7 +60,7 @@ karst_status kst_find_restyled(const karst_allocator *allocator, const karst_blo
         restyled->materials[material / 32] |= 1U << material % 32;
         restyled->any = true;
     }
-    const uint32_t last = MAX(karst_blocks_count(before), karst_blocks_count(after));
+    const uint32_t last = MAX(karst_blocks_last_id(before), karst_blocks_last_id(after));
     for (karst_voxel id = 1; id <= last; id++) {
         const bool same_mean = !from_afar || karst_blocks_look(before, id) == karst_blocks_look(after, id);
         if (same_mean && same_block(styled_in(before, id), styled_in(after, id))) continue;

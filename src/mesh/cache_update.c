@@ -101,8 +101,9 @@ void kst_cache_rest_workers(karst_mesh_cache *cache) {
 
 static karst_status read_update(karst_mesh_update_desc *options, const karst_mesh_update_desc *desc, budget *allowed) {
     TRY(DESC_READ(karst_mesh_update_desc, options, desc));
-    if (options->flags & ~(uint32_t)KARST_UPDATE_MARK_ONLY) {
-        return FAIL(KARST_ERROR_ARGUMENT, "flags is 0x%x; the only flag is KARST_UPDATE_MARK_ONLY", options->flags);
+    if (options->flags & ~(uint32_t)KARST_MESH_UPDATE_MARK_ONLY) {
+        return FAIL(KARST_ERROR_ARGUMENT, "flags is 0x%x; the only flag is KARST_MESH_UPDATE_MARK_ONLY",
+                    options->flags);
     }
     if (!(options->max_seconds >= 0)) {
         return FAIL(KARST_ERROR_ARGUMENT, "max_seconds is %g; it must be 0 or more", (double)options->max_seconds);
@@ -129,7 +130,7 @@ karst_status karst_mesh_cache_update(karst_mesh_cache *cache, const karst_grid *
     const karst_status installed = install_ready(cache, allowed);
     TRY(kst_cache_mark(cache, grid, false));
     const bool moved = options.focus && kst_queue_focus(&cache->queue, *options.focus);
-    if (!(options.flags & KARST_UPDATE_MARK_ONLY)) {
+    if (!(options.flags & KARST_MESH_UPDATE_MARK_ONLY)) {
         // Jobs that have not begun may now be superseded, or less urgent than others.
         if (cache->posted && (moved || cache->last_revision != cache->posted_revision)) recall_jobs(cache);
         TRY(cache->workers ? post_jobs(cache, allowed.meshes) : mesh_here(cache, allowed));

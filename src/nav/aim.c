@@ -10,10 +10,6 @@
 
 enum { MOST_LIQUID_CELLS = 4096 };
 
-bool karst_grid_has_tag(const karst_grid *grid, karst_ivec3 cell, const char *tag) {
-    return grid && karst_blocks_has_tag(grid->blocks, karst_grid_get(grid, cell), tag);
-}
-
 static karst_status check_flags(uint32_t flags) {
     if (!(flags & ~(uint32_t)KARST_AIM_AT_LIQUIDS)) return KARST_OK;
     return FAIL(KARST_ERROR_ARGUMENT, "the flags are %#x; only KARST_AIM_AT_LIQUIDS is known", flags);

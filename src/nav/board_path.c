@@ -147,8 +147,7 @@ static karst_status scan(const jumper *job, karst_tile from, karst_heading side)
     bool is_barred;
     const int32_t length = line_length(job, from, side, &is_barred);
     const karst_tile step = heading_offset(side), end = {from.x + step.x * length, from.y + step.y * length};
-    if (length && karst_tile_rect_holds((karst_tile_rect){from, end}, job->goal))
-        return arrive(job, job->goal, 1U << side);
+    if (length && rect_spans((karst_tile_rect){from, end}, job->goal)) return arrive(job, job->goal, 1U << side);
     return is_barred ? KARST_OK : arrive(job, end, 1U << side);
 }
 

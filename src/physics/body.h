@@ -96,7 +96,7 @@ HOT bool is_dynamic(const body *placed) { return placed->kind == KARST_BODY_DYNA
 
 HOT bool may_hold_liquid(const body *placed) {
     const solid *voxels = placed->voxels;
-    return voxels && (voxels->has_bulk ? voxels->whole.has_liquid : karst_blocks_count(voxels->grid->blocks) != 0);
+    return voxels && (voxels->has_bulk ? voxels->whole.has_liquid : karst_blocks_last_id(voxels->grid->blocks) != 0);
 }
 
 HOT bool may_hold_water(const body *placed) { return placed->is.water_print || may_hold_liquid(placed); }

@@ -43,7 +43,7 @@ karst_status karst_character_step(karst_character *character, const karst_grid *
     REQUIRE(grid);
     TRY(count_parts(seconds, &parts));
     TRY(DESC_READ(karst_character_step_desc, &options, desc));
-    TRY(kst_sited_grid_read(&where.site, grid, options.placement));
+    TRY(kst_sited_grid_read(&where.site, grid, options.site));
     TRY(kst_character_read(&row, character));
     if (parts == 0) return KARST_OK;
     where.base = (venue){grid_allocator(grid), .passable = options.passable,

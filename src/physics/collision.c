@@ -99,18 +99,18 @@ static karst_status list_sections(drafting *job) {
 }
 
 /// 0 if nothing has changed.
-static karst_collision_change change_of(const edition *old, const edition *draft, const karst_collision_section *now) {
+static karst_section_change change_of(const edition *old, const edition *draft, const karst_collision_section *now) {
     const karst_collision_section *was = counterpart(old, now);
-    if (!was) return KARST_COLLISION_ADDED;
-    if (was->revision != now->revision) return KARST_COLLISION_REPLACED;
-    return has_moved(&old->grids.items[was->grid], &draft->grids.items[now->grid]) ? KARST_COLLISION_MOVED : 0;
+    if (!was) return KARST_SECTION_ADDED;
+    if (was->revision != now->revision) return KARST_SECTION_REPLACED;
+    return has_moved(&old->grids.items[was->grid], &draft->grids.items[now->grid]) ? KARST_SECTION_MOVED : 0;
 }
 
 static karst_status list_events(drafting *job) {
     const edition *old = &job->collision->published;
     edition *draft = &job->draft;
     for (size_t i = 0; i < old->sections.count; i++) {
-        karst_collision_event event = {old->sections.items[i], .change = KARST_COLLISION_REMOVED};
+        karst_collision_event event = {old->sections.items[i], .change = KARST_SECTION_REMOVED};
         if (counterpart(draft, &event.section)) continue;
         event.section.grid = UINT32_MAX;
         event.section.boxes = NULL;
@@ -171,8 +171,7 @@ static karst_status publish_poses(drafting *job) {
         for (uint32_t j = 0; j < grid->section_count; j++) {
             karst_collision_section *section = &kept->sections.items[grid->first_section + j];
             section->position = corner_in_world(grid, section->corner);
-            kept->events.items[kept->events.count++] =
-                (karst_collision_event){*section, .change = KARST_COLLISION_MOVED};
+            kept->events.items[kept->events.count++] = (karst_collision_event){*section, .change = KARST_SECTION_MOVED};
         }
     }
     for (size_t i = 0; i < kept->sources.count; i++) { // The older copy may hold chunks that have been unloaded since.
@@ -218,14 +217,14 @@ static karst_status update(karst_collision *collision, const karst_scene *scene,
     return status;
 }
 
-karst_status karst_collision_update(karst_collision *collision, const karst_scene *scene,
-                                    const karst_collision_update_desc *desc) {
+karst_status karst_collision_update_scene(karst_collision *collision, const karst_scene *scene,
+                                          const karst_collision_update_desc *desc) {
     REQUIRE(scene);
     return update(collision, scene, NULL, desc);
 }
 
-karst_status karst_collision_update_grid(karst_collision *collision, const karst_grid *grid,
-                                         const karst_collision_update_desc *desc) {
+karst_status karst_collision_update(karst_collision *collision, const karst_grid *grid,
+                                    const karst_collision_update_desc *desc) {
     REQUIRE(grid);
     return update(collision, NULL, grid, desc);
 }

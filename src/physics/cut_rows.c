@@ -9,11 +9,11 @@
 #define FIELDS(array) .fields = (array), .field_count = sizeof(array) / sizeof *(array)
 
 static const karst_destruction_settings usual_settings = {
-    .struct_size = sizeof usual_settings, .budget = 2048, .least_voxels = 8, .ground_span = 1024};
+    .struct_size = sizeof usual_settings, .budget = 2048, .min_voxels = 8, .ground_span = 1024};
 
 static const ranged_field settings_fields[] = {
     RANGED(karst_destruction_settings, budget, U32, 1, 1, UINT32_MAX),
-    RANGED(karst_destruction_settings, least_voxels, U32, 1, 1, 65536),
+    RANGED(karst_destruction_settings, min_voxels, U32, 1, 1, 65536),
     RANGED(karst_destruction_settings, ground_span, U32, 1, 16, 2048), // One edit must be able to remove a piece.
 };
 
@@ -59,7 +59,7 @@ karst_status karst_scene_set_destruction(karst_scene *scene, const karst_destruc
     TRY(kst_scene_check_editable(scene));
     TRY(DESC_READ(karst_destruction_settings, &given, settings));
     if (!given.budget) given.budget = usual_settings.budget;
-    if (!given.least_voxels) given.least_voxels = usual_settings.least_voxels;
+    if (!given.min_voxels) given.min_voxels = usual_settings.min_voxels;
     if (!given.ground_span) given.ground_span = usual_settings.ground_span;
     return kst_builtin_set(scene, &kst_destruction_type, SCENE_SLOT, &given, settings != NULL);
 }

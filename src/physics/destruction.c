@@ -51,7 +51,7 @@ static karst_status read_premises(const wrecker *crew, size_t seed_count, premis
     uint64_t stamp;
     TRY(kst_anchors_stamp(&crew->held, &crew->search.map.bounds, &stamp));
     *read = (premises){kst_hash(crew->seeds.items, seed_count * sizeof(seed_row),
-                                stamp ^ kst_blocks_hash(grid->blocks) ^ crew->settings.least_voxels),
+                                stamp ^ kst_blocks_hash(grid->blocks) ^ crew->settings.min_voxels),
                        kst_hash(voxels, sizeof voxels, 0)};
     return KARST_OK;
 }
@@ -62,7 +62,7 @@ static void start_search(wrecker *crew, size_t seed_count) {
                            .held = &crew->held,
                            .seeds = crew->seeds.items,
                            .seed_count = seed_count,
-                           .least_voxels = crew->settings.least_voxels};
+                           .min_voxels = crew->settings.min_voxels};
 }
 
 /// Brings the search in memory to where the record says, unless something that it had read has changed since. Both

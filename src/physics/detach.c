@@ -187,7 +187,7 @@ static karst_status detach_groups(detaching *job, stencil *gone) {
     for (const flood_group *group = search->loose.items; group < search->loose.items + search->loose.count; group++) {
         TRY(add_group(gone, search, group));
         voxels = tally_sum(voxels, tally_of(group->voxels));
-        const bool is_debris = group->voxels < search->least_voxels;
+        const bool is_debris = group->voxels < search->min_voxels;
         if (!is_debris) TRY(add_piece(job, group));
         for (uint32_t i = group->first_part; i && is_debris; i = flood_part_at(search, i)->next)
             TRY(add_debris(job, i));

@@ -186,7 +186,7 @@ static karst_status tend_trunk(flood *search) {
         search->is_held |= search->current.voxels > search->most_loose;
         return KARST_OK;
     }
-    const bool is_large = search->current.voxels >= MAX(LEAST_TRUNK_VOXELS, search->least_voxels);
+    const bool is_large = search->current.voxels >= MAX(LEAST_TRUNK_VOXELS, search->min_voxels);
     if (!(search->trunk_is == TRUNK_NONE ? is_large : search->is_held)) return KARST_OK;
     if (search->trunk_is == TRUNK_NONE) search->trunk.bounds = region_none();
     search->trunk_is = TRUNK_ASIDE;
@@ -247,7 +247,7 @@ static void keep_largest(flood *search) {
     flood_group *largest = search->loose.items;
     for (size_t i = 1; i < search->loose.count; i++)
         largest = search->loose.items[i].voxels > largest->voxels ? &search->loose.items[i] : largest;
-    if (largest->voxels < search->least_voxels) return;
+    if (largest->voxels < search->min_voxels) return;
     *largest = search->loose.items[--search->loose.count];
     search->has_held = true;
 }

@@ -54,7 +54,7 @@ typedef struct flood {
     const anchors *held; ///< The caller sets this and the seeds before each run.
     const seed_row *seeds;
     size_t seed_count;
-    uint32_t least_voxels; ///< That can stay with an entity which is adrift.
+    uint32_t min_voxels; ///< That can stay with an entity which is adrift.
 
     flood_stage stage;
     size_t next;       ///< The stage's seed, loose group or rider.

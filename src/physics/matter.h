@@ -24,7 +24,7 @@ HOT matter matter_of(const karst_blocks *blocks, karst_voxel value) {
 }
 
 /// Whether every value but air is known to be MATTER_CUBE.
-HOT bool has_only_cubes(const karst_blocks *blocks) { return karst_blocks_count(blocks) == 0; }
+HOT bool has_only_cubes(const karst_blocks *blocks) { return karst_blocks_last_id(blocks) == 0; }
 
 /// The material of a colour or of a block's look, or NULL if it is plain.
 static inline const karst_material *material_of(const karst_blocks *blocks, karst_voxel value) {

@@ -51,8 +51,8 @@ typedef struct sited_grid {
     waters water;
 } sited_grid;
 
-/// Checks a caller's placement. The result points into itself.
-karst_status kst_sited_grid_read(sited_grid *lone, const karst_grid *grid, const karst_placement *placement);
+/// Checks a caller's site. The result points into itself.
+karst_status kst_sited_grid_read(sited_grid *lone, const karst_grid *grid, const karst_grid_site *site);
 
 /// A list of karst_dbox.
 extern const builtin_type kst_water_type;

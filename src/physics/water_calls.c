@@ -38,7 +38,7 @@ karst_status karst_entity_water(const karst_scene *scene, karst_entity entity, k
     return kst_builtin_items(scene, &kst_water_type, slot, boxes, capacity, count);
 }
 
-static karst_status read_placing(const karst_placement *given, sited_grid *lone, const karst_grid *grid) {
+static karst_status read_placing(const karst_grid_site *given, sited_grid *lone, const karst_grid *grid) {
     pose where = {.world = IDENTITY_TRANSFORM};
     const double voxel_size = given->voxel_size == 0 ? 1 : given->voxel_size;
     if (given->transform) TRY(kst_transform_read(&where.world, given->transform));
@@ -58,11 +58,11 @@ static karst_status read_placing(const karst_placement *given, sited_grid *lone,
     return KARST_OK;
 }
 
-karst_status kst_sited_grid_read(sited_grid *lone, const karst_grid *grid, const karst_placement *placement) {
-    karst_placement given;
-    TRY(DESC_READ(karst_placement, &given, placement));
+karst_status kst_sited_grid_read(sited_grid *lone, const karst_grid *grid, const karst_grid_site *site) {
+    karst_grid_site given;
+    TRY(DESC_READ(karst_grid_site, &given, site));
     TRY(read_placing(&given, lone, grid));
-    if (given.water_count && !given.water) return FAIL(KARST_ERROR_ARGUMENT, "the placement's water is NULL");
+    if (given.water_count && !given.water) return FAIL(KARST_ERROR_ARGUMENT, "the site's water is NULL");
     for (size_t i = 0; i < given.water_count; i++) TRY(kst_builtin_check(&kst_water_type, &given.water[i]));
     lone->water = (waters){&lone->placed, given.water, given.water_count, !has_only_cubes(grid->blocks), NULL};
     return KARST_OK;
@@ -176,11 +176,11 @@ karst_status karst_scene_sample_water(const karst_scene *scene, const karst_dvec
     return status;
 }
 
-karst_status karst_grid_sample_water(const karst_grid *grid, const karst_placement *placement,
-                                     const karst_dvec3 *points, size_t count, karst_water_sample *samples) {
+karst_status karst_grid_sample_water(const karst_grid *grid, const karst_grid_site *site, const karst_dvec3 *points,
+                                     size_t count, karst_water_sample *samples) {
     sited_grid lone;
     REQUIRE(grid);
-    TRY(kst_sited_grid_read(&lone, grid, placement));
+    TRY(kst_sited_grid_read(&lone, grid, site));
     sampler job = {.allocator = grid_allocator(grid), .lone = &lone};
     const karst_status status = sample_points(&job, points, count, samples);
     ARRAY_FREE(job.allocator, &job.spans);

@@ -39,8 +39,8 @@ karst_status karst_tile_point_to_plane(const karst_tile_space *space, karst_tile
     return KARST_OK;
 }
 
-karst_status karst_tile_point_of_plane(const karst_tile_space *space, karst_plane_point on_plane,
-                                       karst_tile_point *point) {
+karst_status karst_tile_point_from_plane(const karst_tile_space *space, karst_plane_point on_plane,
+                                         karst_tile_point *point) {
     REQUIRE(space);
     REQUIRE(point);
     TRY(kst_space_check(space));

@@ -9,7 +9,7 @@ karst_tile karst_heading_offset(karst_heading heading) {
     return heading >= 0 && heading < HEADINGS ? heading_offset(heading) : (karst_tile){0, 0};
 }
 
-size_t karst_tile_neighbours(karst_tile tile, bool diagonal, const karst_tile_rect *bounds, karst_tile neighbours[8]) {
+size_t karst_tile_neighbors(karst_tile tile, bool diagonal, const karst_tile_rect *bounds, karst_tile neighbours[8]) {
     const karst_tile_rect all = rect_of_all_tiles(), within = bounds ? rect_ordered(*bounds) : all;
     if (!neighbours || !rect_holds(&all, tile)) return 0;
     size_t count = 0;
@@ -20,13 +20,8 @@ size_t karst_tile_neighbours(karst_tile tile, bool diagonal, const karst_tile_re
     return count;
 }
 
-bool karst_tile_rect_holds(karst_tile_rect rect, karst_tile tile) {
-    rect = rect_ordered(rect);
-    return rect_holds(&rect, tile);
-}
-
 karst_status kst_tile_check(karst_tile tile, const char *noun) {
-    if (karst_tile_rect_holds(rect_of_all_tiles(), tile)) return KARST_OK;
+    if (rect_spans(rect_of_all_tiles(), tile)) return KARST_OK;
     return FAIL(KARST_ERROR_LIMIT, "the %s is (%d, %d); tiles lie within %d of 0", noun, tile.x, tile.y,
                 KARST_COORD_MAX);
 }
@@ -48,7 +43,7 @@ karst_status karst_tile_holding(karst_tile_point point, karst_tile *tile) {
     REQUIRE(tile);
     TRY(kst_point_check(point.x, point.y));
     const karst_tile holding = {kst_tile_coordinate(point.x), kst_tile_coordinate(point.y)};
-    if (!karst_tile_rect_holds(rect_of_all_tiles(), holding)) {
+    if (!rect_spans(rect_of_all_tiles(), holding)) {
         return FAIL(KARST_ERROR_LIMIT, "the point (%.10g, %.10g) is in no tile; tiles lie within %d of 0", point.x,
                     point.y, KARST_COORD_MAX);
     }
@@ -60,6 +55,6 @@ karst_dvec3 karst_tile_point_to_voxels(karst_tile_point point, double height) {
     return (karst_dvec3){point.x + 0.5, height, point.y + 0.5};
 }
 
-karst_tile_point karst_tile_point_of_voxels(karst_dvec3 point) {
+karst_tile_point karst_tile_point_from_voxels(karst_dvec3 point) {
     return (karst_tile_point){point.x - 0.5, point.z - 0.5};
 }

@@ -43,6 +43,12 @@ HOT bool rect_holds(const karst_tile_rect *rect, karst_tile tile) {
     return tile.x >= rect->min.x && tile.x <= rect->max.x && tile.y >= rect->min.y && tile.y <= rect->max.y;
 }
 
+/// Likewise with its corners in any order.
+HOT bool rect_spans(karst_tile_rect rect, karst_tile tile) {
+    rect = rect_ordered(rect);
+    return rect_holds(&rect, tile);
+}
+
 HOT bool rect_is_empty(const karst_tile_rect *rect) { return rect->min.x > rect->max.x || rect->min.y > rect->max.y; }
 
 HOT karst_tile_rect rect_intersect(karst_tile_rect a, const karst_tile_rect *b) {

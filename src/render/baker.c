@@ -74,7 +74,7 @@ static void remove_section(karst_baker *baker, uint64_t id) {
 karst_status karst_baker_follow(karst_baker *baker, const karst_mesh_event *event) {
     REQUIRE(baker);
     REQUIRE(event);
-    if (event->change == KARST_MESH_REMOVED || (event->mesh && event->mesh->batch_count == 0)) {
+    if (event->change == KARST_SECTION_REMOVED || (event->mesh && event->mesh->batch_count == 0)) {
         remove_section(baker, event->id);
         return KARST_OK;
     }
@@ -122,13 +122,13 @@ karst_status karst_baker_update(karst_baker *baker, const karst_grid *grid, cons
     return status;
 }
 
-bool karst_baker_poll(karst_baker *baker, karst_light_event *event) {
+bool karst_baker_poll(karst_baker *baker, karst_baker_event *event) {
     while (baker && event && baker->news.count) {
         lit_section *section = &baker->sections.items[baker->news.items[--baker->news.count]];
         section->is_listed = false;
         if (!section->light) continue;
-        *event = (karst_light_event){section->id, section->revision, section->light, section->vertex_count,
-                                     section->samples};
+        *event = (karst_baker_event){section->id,           section->revision, section->light,
+                                     section->vertex_count, section->samples,  NULL};
         return true;
     }
     return false;

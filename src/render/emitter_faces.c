@@ -36,7 +36,7 @@ bool kst_blocks_may_glow(const karst_blocks *blocks) {
     for (uint32_t id = 1; id < KARST_MATTE; id++) {
         if (emission_of(blocks, KARST_VOXEL(id, 0, 0, 0)) > 0) return true;
     }
-    for (karst_voxel id = karst_blocks_count(blocks); id > 0; id--) {
+    for (karst_voxel id = karst_blocks_last_id(blocks); id > 0; id--) {
         if (emission_of(blocks, id) > 0) return true;
     }
     return false;

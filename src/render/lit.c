@@ -20,7 +20,8 @@ static const lit_kernel *lanes_for(const kernel *tracer) {
 static lit_layer plan_layer(const stage *set, uint32_t number) {
     const actor *placed = &set->actors.items[number];
     const karst_blocks *blocks = placed->aim.grid->blocks;
-    lit_layer made = {.actor = number, .voxel_size = placed->size, .has_blocks = blocks && karst_blocks_count(blocks)};
+    lit_layer made = {
+        .actor = number, .voxel_size = placed->size, .has_blocks = blocks && karst_blocks_last_id(blocks)};
     made.has_frame = placed->has_frame;
     made.frame = placed->frame;
     for (uint32_t face = 0; face < 6; face++) {

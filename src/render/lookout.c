@@ -83,8 +83,8 @@ karst_status karst_grid_find_lookout(const karst_grid *grid, karst_camera *camer
     const karst_box cells = {{-MODEL_REACH, -tallest, -MODEL_REACH}, {MODEL_REACH - 1, tallest, MODEL_REACH - 1}};
     karst_grid *model = NULL;
     lookout best = {.score = -INFINITY};
-    karst_status status = karst_generator_bake(karst_grid_generator(grid), cells,
-                                               KARST_DESC(karst_bake_desc, .level = MODEL_LEVEL), &model);
+    karst_status status = karst_grid_generate(karst_grid_generator(grid), cells,
+                                              KARST_DESC(karst_level_desc, .level = MODEL_LEVEL), &model);
     for (int32_t i = 0; status == KARST_OK && i < SPOTS_A_SIDE * SPOTS_A_SIDE; i++) {
         status = try_spot(model, (i % SPOTS_A_SIDE - SPOTS_A_SIDE / 2) * SPOT_SPACING,
                           (i / SPOTS_A_SIDE - SPOTS_A_SIDE / 2) * SPOT_SPACING, &best);

@@ -24,7 +24,7 @@ static double greatest_rise(const tile_reader *reader) {
     const karst_blocks *blocks = reader->grid->blocks;
     if (!reader->map.about.upright_layers) return 0;
     double proportion = 1;
-    for (uint32_t id = 1; id <= karst_blocks_texture_count(blocks); id++) {
+    for (uint32_t id = 1; id <= karst_blocks_last_texture_id(blocks); id++) {
         const texture_def *texture = kst_texture_def(blocks, id);
         if (texture) proportion = MAX(proportion, (double)texture->about.height / texture->about.width);
     }

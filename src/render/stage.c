@@ -9,7 +9,7 @@ static bool may_be_clear(const karst_blocks *blocks) {
         const karst_material *material = kst_find_material(blocks, id);
         if (material && material->transparency > 0) return true;
     }
-    for (karst_voxel id = 1; !kst_blocks_are_plain(blocks) && id <= karst_blocks_count(blocks); id++) {
+    for (karst_voxel id = 1; !kst_blocks_are_plain(blocks) && id <= karst_blocks_last_id(blocks); id++) {
         if (kst_render_class(blocks, id) == KARST_TRANSPARENT) return true;
     }
     return false;

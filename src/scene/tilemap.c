@@ -96,8 +96,8 @@ karst_status karst_tilemap_to_world(const karst_scene *scene, karst_entity map, 
     return KARST_OK;
 }
 
-karst_status karst_tilemap_of_world(const karst_scene *scene, karst_entity map, karst_dvec3 world,
-                                    karst_tile_point *point) {
+karst_status karst_tilemap_from_world(const karst_scene *scene, karst_entity map, karst_dvec3 world,
+                                      karst_tile_point *point) {
     REQUIRE(point);
     placed_map placed;
     TRY(kst_entity_tilemap(scene, map, &placed, NULL));
@@ -112,8 +112,8 @@ karst_status karst_tilemap_of_world(const karst_scene *scene, karst_entity map, 
 karst_status karst_tilemap_position(const karst_scene *scene, karst_entity map, karst_entity entity,
                                     karst_tile_point *point) {
     karst_transform world;
-    TRY(karst_entity_world(scene, entity, &world));
-    return karst_tilemap_of_world(scene, map, world.position, point);
+    TRY(karst_entity_world_transform(scene, entity, &world));
+    return karst_tilemap_from_world(scene, map, world.position, point);
 }
 
 karst_status karst_tilemap_set_position(karst_scene *scene, karst_entity map, karst_entity entity,

@@ -14,6 +14,11 @@ uint32_t kst_element_size(karst_field_type type) {
     return type > 0 && (size_t)type < sizeof sizes ? sizes[type] : 0;
 }
 
+/// The number is hashed first, since XXH3 lets a small seed cancel against the bytes of a short name.
+static uint64_t hash_name(const char *name, uint64_t number) {
+    return kst_hash(name, strlen(name), kst_hash(&number, sizeof number, 0));
+}
+
 static size_t field_size(const karst_field *field) {
     return (size_t)kst_element_size(field->type) * MAX(field->count, 1);
 }
@@ -88,7 +93,7 @@ karst_status kst_type_create(const karst_allocator *allocator, const karst_compo
     component_type *type = kst_allocate(allocator, bytes);
     if (!type) return KARST_ERROR_MEMORY;
 
-    *type = (component_type){.refs = 1, .bytes = bytes, .hash = kst_hash(desc->name, strlen(desc->name), desc->flags)};
+    *type = (component_type){.refs = 1, .bytes = bytes, .hash = hash_name(desc->name, desc->flags)};
     type->packed_offsets = (uint32_t *)(type->fields + desc->field_count);
     char *text = (char *)(type->packed_offsets + desc->field_count);
     type->desc = (karst_component_desc){
@@ -99,7 +104,7 @@ karst_status kst_type_create(const karst_allocator *allocator, const karst_compo
         type->fields[i] = field;
         type->packed_size += (uint32_t)field_size(&field);
         type->packed_offsets[i] = packed_offset(desc, field.name);
-        type->hash += kst_hash(field.name, strlen(field.name), (uint64_t)field.count << 8 | (uint32_t)field.type);
+        type->hash += hash_name(field.name, (uint64_t)field.count << 8 | (uint32_t)field.type);
     }
     *created = type;
     return KARST_OK;

@@ -33,7 +33,7 @@ karst_transform kst_slot_world(const karst_scene *scene, uint32_t slot) {
     return world;
 }
 
-karst_status karst_entity_world(const karst_scene *scene, karst_entity entity, karst_transform *world) {
+karst_status karst_entity_world_transform(const karst_scene *scene, karst_entity entity, karst_transform *world) {
     REQUIRE(scene);
     REQUIRE(world);
     uint32_t slot;
@@ -121,7 +121,7 @@ static karst_status compose_page(world_pass *pass, uint32_t number) {
     return KARST_OK;
 }
 
-karst_status karst_scene_worlds(const karst_scene *scene, karst_transform *worlds, size_t capacity) {
+karst_status karst_scene_world_transforms(const karst_scene *scene, karst_transform *worlds, size_t capacity) {
     REQUIRE(scene);
     REQUIRE(worlds);
     if (capacity < karst_scene_index_limit(scene)) {

@@ -37,7 +37,7 @@ karst_status kst_region_copy(const karst_grid *grid, const argument *corners, ka
 
 karst_status kst_cells_in_world(const karst_scene *scene, karst_entity entity, karst_box cells, karst_dbox *box) {
     karst_transform world;
-    TRY(karst_entity_world(scene, entity, &world));
+    TRY(karst_entity_world_transform(scene, entity, &world));
     const double size = kst_placed(scene, entity)->voxel_size * world.scale.x;
     aabb around = aabb_none();
     for (uint32_t i = 0; i < 8; i++) {

@@ -48,7 +48,7 @@ static karst_status set_character(operation_call *call) {
     if (given[MODE].integer == NO_CHARACTER) return karst_entity_set_character(call->scene, entity, NULL);
     karst_character next = {.struct_size = sizeof next};
     karst_transform world;
-    TRY(karst_entity_world(call->scene, entity, &world));
+    TRY(karst_entity_world_transform(call->scene, entity, &world));
     TRY(kst_is_character(call->scene, entity) ? karst_entity_character(call->scene, entity, &next)
                                               : karst_character_init(&next, world.position));
     const double old_height = next.height;

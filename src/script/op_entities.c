@@ -192,7 +192,8 @@ static karst_status read_spaces(const operation_call *call, karst_transform *own
     TRY(karst_entity_get(call->scene, call->given[MOVED].entity, &info));
     *own = info.transform;
     *parent = IDENTITY_TRANSFORM;
-    if (call->given[IS_IN_WORLD].flag && info.parent.id) TRY(karst_entity_world(call->scene, info.parent, parent));
+    if (call->given[IS_IN_WORLD].flag && info.parent.id)
+        TRY(karst_entity_world_transform(call->scene, info.parent, parent));
     *asked = transform_compose(parent, own);
     return KARST_OK;
 }
@@ -255,7 +256,7 @@ static const operation set_scale_operation = {
 
 static karst_status world_position(operation_call *call) {
     karst_transform world;
-    TRY(karst_entity_world(call->scene, call->given[0].entity, &world));
+    TRY(karst_entity_world_transform(call->scene, call->given[0].entity, &world));
     const dvec3 point = point_in_world(&world, call->given[1].point);
     if (!dvec3_is_finite(point)) return FAIL(KARST_ERROR_LIMIT, "the position is too far out to be a number");
     return reply(call, kst_json_point(point));

@@ -83,7 +83,7 @@ static karst_status find_walker(const operation_call *call, walker_cache **found
 
 /// From the grid's cells to the world.
 static karst_status read_cell_space(const operation_call *call, karst_transform *space) {
-    TRY(karst_entity_world(call->scene, call->given[GRID].entity, space));
+    TRY(karst_entity_world_transform(call->scene, call->given[GRID].entity, space));
     space->scale = dvec3_scale(space->scale, kst_placed(call->scene, call->given[GRID].entity)->voxel_size);
     return KARST_OK;
 }

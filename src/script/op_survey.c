@@ -131,7 +131,7 @@ static const operation count_operation = {
 static karst_status get_palette(operation_call *call) {
     const karst_blocks *blocks = karst_grid_blocks(call->given->grid);
     TRY(reply(call, json_object()));
-    for (karst_voxel id = 1; id <= karst_blocks_count(blocks); id++) {
+    for (karst_voxel id = 1; id <= karst_blocks_last_id(blocks); id++) {
         karst_block about = {.struct_size = sizeof about};
         if (karst_blocks_get(blocks, id, &about))
             TRY(kst_json_put(call->result, about.name, kst_json_block(blocks, karst_blocks_look(blocks, id))));
@@ -191,7 +191,7 @@ static karst_status list_entity(const operation_call *call, karst_entity entity,
     karst_transform world;
     TRY(kst_toolbox_check_time(call->toolbox));
     TRY(karst_entity_get(call->scene, entity, &info));
-    TRY(karst_entity_world(call->scene, entity, &world));
+    TRY(karst_entity_world_transform(call->scene, entity, &world));
     json_t *object = json_pack("{so ss so s[]}", "entity", kst_json_entity(entity), "name", info.name, "position",
                                kst_json_point(world.position), "components");
     TRY(kst_json_append(list, object));

@@ -102,7 +102,7 @@ static karst_status create_grid(const operation_call *call, const karst_blocks *
     if (status == KARST_OK) {
         status =
             is_endless
-                ? karst_grid_create_endless(KARST_DESC(karst_world_desc, .generator = generator, .extent = extent),
+                ? karst_grid_create_endless(KARST_DESC(karst_endless_desc, .generator = generator, .extent = extent),
                                             grid)
                 : karst_grid_create(
                       KARST_DESC(karst_grid_desc, .extent = extent, .blocks = blocks, .allocator = allocator), grid);

@@ -176,7 +176,7 @@ static int run_frame(lua_State *lua) {
     return 0;
 }
 
-karst_status karst_script_frame(karst_script *script, double seconds) {
+karst_status karst_script_run_frame(karst_script *script, double seconds) {
     REQUIRE(script);
     if (!isfinite(seconds) || seconds < 0)
         return FAIL(KARST_ERROR_ARGUMENT, "the frame lasts %g s; it must last 0 or more", seconds);

@@ -19,10 +19,10 @@ karst_status karst_toolbox_create(const karst_toolbox_desc *desc, karst_toolbox 
                            .note = options.note,
                            .leaving = options.leaving,
                            .user = options.user};
-    if (!(options.time_limit >= 0))
-        return FAIL(KARST_ERROR_ARGUMENT, "the time limit is %g; it must be 0 or more seconds", options.time_limit);
-    fresh.time_limit = options.time_limit;
-    fresh.memory_limit = options.memory_limit < SIZE_MAX ? (size_t)options.memory_limit : SIZE_MAX;
+    if (!(options.max_seconds >= 0))
+        return FAIL(KARST_ERROR_ARGUMENT, "the time limit is %g; it must be 0 or more seconds", options.max_seconds);
+    fresh.time_limit = options.max_seconds;
+    fresh.memory_limit = options.max_bytes < SIZE_MAX ? (size_t)options.max_bytes : SIZE_MAX;
     TRY(kst_allocator_read(&fresh.host_allocator, options.allocator));
     TRY(DESC_READ(karst_tasks, &fresh.tasks, options.tasks));
     fresh.tasks.struct_size = sizeof fresh.tasks;

@@ -159,7 +159,7 @@ karst_status kst_block_named(const karst_blocks *blocks, const char *name, karst
     if (name[0] == '#') return refuse_color();
     near_names near = {.wanted = name};
     kst_near_offer(&near, "air");
-    for (karst_voxel id = 1; id <= karst_blocks_count(blocks); id++) {
+    for (karst_voxel id = 1; id <= karst_blocks_last_id(blocks); id++) {
         karst_block about = {.struct_size = sizeof about};
         if (karst_blocks_get(blocks, id, &about)) kst_near_offer(&near, about.name);
     }

@@ -24,7 +24,7 @@ static karst_block_box turn_box(const axis_turn *turn, const karst_block_box *bo
 /// The block that `*id` names comes first, so that it keeps its id even if the set has its double.
 static bool find_match(const karst_blocks *blocks, const block_def *wanted, karst_voxel *id) {
     if (kst_blocks_match(blocks, find_block(blocks, *id), blocks, wanted)) return true;
-    for (karst_voxel other = 1; other <= karst_blocks_count(blocks); other++) {
+    for (karst_voxel other = 1; other <= karst_blocks_last_id(blocks); other++) {
         if (!kst_blocks_match(blocks, find_block(blocks, other), blocks, wanted)) continue;
         *id = other;
         return true;

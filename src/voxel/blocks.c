@@ -105,8 +105,8 @@ uint64_t kst_blocks_unshared_bytes(const karst_blocks *older, const karst_blocks
 
 void kst_blocks_assign(karst_blocks *blocks, const karst_blocks *source) {
     if (kst_blocks_same(blocks, source)) return;
-    blocks->retired_block = MAX(blocks->retired_block, karst_blocks_count(blocks));
-    blocks->retired_texture = MAX(blocks->retired_texture, karst_blocks_texture_count(blocks));
+    blocks->retired_block = MAX(blocks->retired_block, karst_blocks_last_id(blocks));
+    blocks->retired_texture = MAX(blocks->retired_texture, karst_blocks_last_texture_id(blocks));
     if (source->table) refs_add(&source->table->refs, 1);
     drop_table(&blocks->allocator, blocks->table);
     blocks->table = source->table;

@@ -69,19 +69,19 @@ karst_status kst_blocks_define(karst_blocks *blocks, karst_voxel id, const karst
 }
 
 karst_voxel kst_blocks_next_id(const karst_blocks *blocks) {
-    return MAX(karst_blocks_count(blocks), blocks->retired_block) + 1;
+    return MAX(karst_blocks_last_id(blocks), blocks->retired_block) + 1;
 }
 
 karst_status karst_blocks_add(karst_blocks *blocks, const karst_block *block, karst_voxel *id) {
     REQUIRE(blocks);
     TRY(kst_blocks_define(blocks, kst_blocks_next_id(blocks), block, true));
-    if (id) *id = karst_blocks_count(blocks);
+    if (id) *id = karst_blocks_last_id(blocks);
     return KARST_OK;
 }
 
 karst_status karst_blocks_set(karst_blocks *blocks, karst_voxel id, const karst_block *block) {
     REQUIRE(blocks);
-    const uint32_t highest = MIN(karst_blocks_count(blocks) + WIDEST_GAP, KARST_BLOCK_MAX);
+    const uint32_t highest = MIN(karst_blocks_last_id(blocks) + WIDEST_GAP, KARST_BLOCK_MAX);
     if (id < 1 || id > highest)
         return FAIL(KARST_ERROR_ARGUMENT, "the block's id is %u; it must be from 1 to %u", id, highest);
     return kst_blocks_define(blocks, id, block, true);
@@ -97,9 +97,9 @@ karst_status kst_blocks_define_texture(karst_blocks *blocks, uint32_t id, const 
 
 karst_status karst_blocks_add_texture(karst_blocks *blocks, const karst_texture *texture, uint32_t *id) {
     REQUIRE(blocks);
-    TRY(kst_blocks_define_texture(blocks, MAX(karst_blocks_texture_count(blocks), blocks->retired_texture) + 1,
+    TRY(kst_blocks_define_texture(blocks, MAX(karst_blocks_last_texture_id(blocks), blocks->retired_texture) + 1,
                                   texture));
-    if (id) *id = karst_blocks_texture_count(blocks);
+    if (id) *id = karst_blocks_last_texture_id(blocks);
     return KARST_OK;
 }
 
@@ -109,11 +109,11 @@ karst_status karst_blocks_set_texture(karst_blocks *blocks, uint32_t id, const k
     return kst_blocks_define_texture(blocks, id, texture);
 }
 
-uint32_t karst_blocks_count(const karst_blocks *blocks) {
+uint32_t karst_blocks_last_id(const karst_blocks *blocks) {
     return blocks && blocks->table ? (uint32_t)blocks->table->blocks.entries.count : 0;
 }
 
-uint32_t karst_blocks_texture_count(const karst_blocks *blocks) {
+uint32_t karst_blocks_last_texture_id(const karst_blocks *blocks) {
     return blocks && blocks->table ? (uint32_t)blocks->table->textures.entries.count : 0;
 }
 

@@ -52,13 +52,13 @@ void kst_blocks_write(byte_writer *message, const karst_blocks *base, const kars
     }
     write_u8(message, 0);
     write_u32(message, karst_blocks_seed(blocks));
-    write_varint(message, karst_blocks_texture_count(blocks));
-    for (uint32_t id = 1; id <= karst_blocks_texture_count(blocks); id++) {
+    write_varint(message, karst_blocks_last_texture_id(blocks));
+    for (uint32_t id = 1; id <= karst_blocks_last_texture_id(blocks); id++) {
         if (write_change(message, base, find_texture(base, id), find_texture(blocks, id)))
             write_texture(message, find_texture(blocks, id));
     }
-    write_varint(message, karst_blocks_count(blocks));
-    for (karst_voxel id = 1; id <= karst_blocks_count(blocks); id++) {
+    write_varint(message, karst_blocks_last_id(blocks));
+    for (karst_voxel id = 1; id <= karst_blocks_last_id(blocks); id++) {
         if (write_change(message, base, find_block(base, id), find_block(blocks, id)))
             write_block(message, find_block(blocks, id));
     }
@@ -135,7 +135,7 @@ static karst_status read_definitions(byte_reader *message, const karst_blocks *b
     TRY(read_list(message, base, blocks, true));
     TRY(read_list(message, base, blocks, false));
     // Only now, as a block may be covered by a later one.
-    for (karst_voxel id = 1; id <= karst_blocks_count(blocks); id++) {
+    for (karst_voxel id = 1; id <= karst_blocks_last_id(blocks); id++) {
         if (find_block(blocks, id)) TRY(kst_blocks_check_names(blocks, id, find_block(blocks, id)));
     }
     return KARST_OK;

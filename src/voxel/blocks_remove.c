@@ -21,7 +21,7 @@ karst_status karst_blocks_remove(karst_blocks *blocks, karst_voxel id) {
     REQUIRE(blocks);
     const block_def *removed = find_block(blocks, id);
     if (!removed) return FAIL(KARST_ERROR_ARGUMENT, "the set has no block with the id %u", id);
-    for (karst_voxel other = 1; other <= karst_blocks_count(blocks); other++) {
+    for (karst_voxel other = 1; other <= karst_blocks_last_id(blocks); other++) {
         const block_def *block = find_block(blocks, other);
         if (!block || block->about.covered != id) continue;
         return FAIL(KARST_ERROR_ARGUMENT, "block \"%.80s\" cannot be removed: \"%.80s\" shows it when covered",
@@ -42,7 +42,7 @@ karst_status karst_blocks_remove_texture(karst_blocks *blocks, uint32_t id) {
     REQUIRE(blocks);
     const texture_def *removed = find_texture(blocks, id);
     if (!removed) return FAIL(KARST_ERROR_ARGUMENT, "the set has no texture with the id %u", id);
-    for (karst_voxel other = 1; other <= karst_blocks_count(blocks); other++) {
+    for (karst_voxel other = 1; other <= karst_blocks_last_id(blocks); other++) {
         const block_def *block = find_block(blocks, other);
         if (!block || !has_texture(&block->about, id)) continue;
         return FAIL(KARST_ERROR_ARGUMENT, "texture \"%.80s\" cannot be removed: block \"%.80s\" has it",
@@ -60,7 +60,7 @@ karst_status karst_blocks_remove_material(karst_blocks *blocks, uint32_t id) {
     REQUIRE(blocks);
     if (id == KARST_MATTE) return FAIL(KARST_ERROR_ARGUMENT, "material %u cannot be removed: it is plain matte", id);
     if (!kst_find_material(blocks, id)) return FAIL(KARST_ERROR_ARGUMENT, "the set has no material with the id %u", id);
-    for (karst_voxel other = 1; other <= karst_blocks_count(blocks); other++) {
+    for (karst_voxel other = 1; other <= karst_blocks_last_id(blocks); other++) {
         const block_def *block = find_block(blocks, other);
         if (!block || voxel_material(block->about.look) != id) continue;
         return FAIL(KARST_ERROR_ARGUMENT, "material %u cannot be removed: block \"%.80s\" has it", id,
@@ -72,13 +72,13 @@ karst_status karst_blocks_remove_material(karst_blocks *blocks, uint32_t id) {
 
 /// What is alike stays as it is, so that meshes see no change. The rest all goes first, as names may change hands.
 static karst_status clear_unlike(karst_blocks *draft, const karst_blocks *source) {
-    for (uint32_t id = MAX(karst_blocks_texture_count(draft), karst_blocks_texture_count(source)); id; id--) {
-        const bool is_new = id > karst_blocks_texture_count(draft);
+    for (uint32_t id = MAX(karst_blocks_last_texture_id(draft), karst_blocks_last_texture_id(source)); id; id--) {
+        const bool is_new = id > karst_blocks_last_texture_id(draft);
         if (is_new || !definitions_alike(find_texture(draft, id), find_texture(source, id)))
             TRY(kst_blocks_put_texture(draft, id, NULL));
     }
-    for (karst_voxel id = MAX(karst_blocks_count(draft), karst_blocks_count(source)); id; id--) {
-        const bool is_new = id > karst_blocks_count(draft);
+    for (karst_voxel id = MAX(karst_blocks_last_id(draft), karst_blocks_last_id(source)); id; id--) {
+        const bool is_new = id > karst_blocks_last_id(draft);
         if (is_new || !definitions_alike(find_block(draft, id), find_block(source, id)))
             TRY(kst_blocks_put(draft, id, NULL));
     }
@@ -92,11 +92,11 @@ static karst_status fill_from(karst_blocks *draft, const karst_blocks *source) {
     for (uint32_t id = 1; id < KARST_MATTE; id++) {
         if (kst_find_material(source, id)) TRY(karst_blocks_set_material(draft, id, kst_find_material(source, id)));
     }
-    for (uint32_t id = 1; id <= karst_blocks_texture_count(source); id++) {
+    for (uint32_t id = 1; id <= karst_blocks_last_texture_id(source); id++) {
         if (find_texture(source, id) && !find_texture(draft, id))
             TRY(kst_blocks_define_texture(draft, id, &find_texture(source, id)->about));
     }
-    for (karst_voxel id = 1; id <= karst_blocks_count(source); id++) {
+    for (karst_voxel id = 1; id <= karst_blocks_last_id(source); id++) {
         if (find_block(source, id) && !find_block(draft, id))
             TRY(kst_blocks_define(draft, id, &find_block(source, id)->about, false));
     }
@@ -111,7 +111,7 @@ karst_status karst_blocks_replace(karst_blocks *blocks, const karst_blocks *sour
     TRY(kst_blocks_copy(blocks, false, &draft));
     karst_status status = fill_from(draft, source);
     bool loses_blocks = false;
-    for (karst_voxel id = 1; id <= karst_blocks_count(blocks); id++)
+    for (karst_voxel id = 1; id <= karst_blocks_last_id(blocks); id++)
         loses_blocks |= find_block(blocks, id) && !find_block(draft, id);
     if (status == KARST_OK && loses_blocks)
         status = kst_blocks_visit_held(blocks, refuse_if_lost, &(loss){blocks, draft, 0});

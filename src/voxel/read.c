@@ -9,6 +9,10 @@ karst_voxel karst_grid_get(const karst_grid *grid, karst_ivec3 cell) {
 
 bool karst_grid_is_solid(const karst_grid *grid, karst_ivec3 cell) { return karst_grid_get(grid, cell) != KARST_AIR; }
 
+bool karst_grid_has_tag(const karst_grid *grid, karst_ivec3 cell, const char *tag) {
+    return grid && karst_blocks_has_tag(grid->blocks, karst_grid_get(grid, cell), tag);
+}
+
 void karst_grid_get_many(const karst_grid *grid, const karst_ivec3 *cells, size_t count, karst_voxel *values) {
     if (!cells || !values) return;
     if (grid && grid->endless) {

@@ -29,7 +29,7 @@ typedef struct repeat {
 
 typedef struct bake {
     const karst_generator *generator;
-    karst_bake_desc options;
+    karst_level_desc options;
     karst_tasks tasks;
     region wanted;
     karst_grid *grid;
@@ -207,13 +207,13 @@ static karst_status bake_grid(bake *job) {
     return report_progress(job->options.progress, job->options.user, 1);
 }
 
-karst_status karst_generator_bake(const karst_generator *generator, karst_box box, const karst_bake_desc *desc,
-                                  karst_grid **grid) {
+karst_status karst_grid_generate(const karst_generator *generator, karst_box box, const karst_level_desc *desc,
+                                 karst_grid **grid) {
     REQUIRE(generator);
     REQUIRE(grid);
     const karst_allocator *allocator = &generator->allocator;
     bake job = {.generator = generator, .originals = MEMO(allocator, likeness, place)};
-    TRY(DESC_READ(karst_bake_desc, &job.options, desc));
+    TRY(DESC_READ(karst_level_desc, &job.options, desc));
     TRY(DESC_READ(karst_tasks, &job.tasks, job.options.tasks));
     TRY(kst_generator_check_box(&box, job.options.level));
     TRY(karst_grid_create(KARST_DESC(karst_grid_desc, .max_bytes = job.options.max_bytes,

@@ -127,18 +127,18 @@ void kst_coarsener_init(coarsener *made, const karst_allocator *allocator, const
         (coarsener){.generator = {.allocator = *allocator, .about = about, .liken = liken_coarse}, .source = *source};
 }
 
-karst_status karst_grid_coarsen(const karst_grid *grid, const karst_bake_desc *desc, karst_grid **coarse) {
+karst_status karst_grid_coarsen(const karst_grid *grid, const karst_level_desc *desc, karst_grid **coarse) {
     REQUIRE(grid);
     REQUIRE(coarse);
     if (grid->endless)
         return FAIL(KARST_ERROR_ARGUMENT, "an endless grid cannot be coarsened whole; copy a box of it first");
-    karst_bake_desc options;
+    karst_level_desc options;
     coarsener from;
     region bounds;
-    TRY(DESC_READ(karst_bake_desc, &options, desc));
+    TRY(DESC_READ(karst_level_desc, &options, desc));
     TRY(grid_bounds(grid, &bounds));
     kst_coarsener_init(&from, grid_allocator(grid), &grid->state.tree, grid->blocks);
     const region cells =
         region_is_empty(&bounds) ? (region){0} : region_at_level(bounds, MIN(options.level, KARST_LEVEL_MAX));
-    return karst_generator_bake(&from.generator, box_of_region(&cells), desc, coarse);
+    return karst_grid_generate(&from.generator, box_of_region(&cells), desc, coarse);
 }

@@ -173,21 +173,21 @@ karst_status karst_grid_bind_generator(karst_grid *grid, const karst_generator *
     return KARST_OK;
 }
 
-karst_status karst_grid_measure_world(const karst_grid *grid, karst_world_stats *stats) {
+karst_status karst_grid_measure_endless(const karst_grid *grid, karst_endless_stats *stats) {
     REQUIRE(grid);
     REQUIRE(stats);
-    TRY(kst_desc_check(stats, "karst_world_stats"));
+    TRY(kst_desc_check(stats, "karst_endless_stats"));
     if (!grid->endless) return FAIL(KARST_ERROR_ARGUMENT, "the grid is not endless; use karst_grid_measure");
     const land *ground = land_of(grid);
     realm *shared = ground->shared;
     const record_weighing held = weigh_records(ground, NULL);
     pthread_mutex_lock(&shared->lock);
-    const karst_world_stats facts = {.shapes = shape_count(ground->shapes),
-                                     .records = held.records,
-                                     .resident_bytes = held.bytes,
-                                     .cache_bytes = shared->cache.bytes[0] + shared->cache.bytes[1],
-                                     .generated = shared->generated,
-                                     .generated_coarse = shared->generated_coarse};
+    const karst_endless_stats facts = {.shapes = shape_count(ground->shapes),
+                                       .records = held.records,
+                                       .resident_bytes = held.bytes,
+                                       .cache_bytes = shared->cache.bytes[0] + shared->cache.bytes[1],
+                                       .generated = shared->generated,
+                                       .generated_coarse = shared->generated_coarse};
     pthread_mutex_unlock(&shared->lock);
     kst_desc_fill(stats, &facts, sizeof facts);
     return KARST_OK;

@@ -113,7 +113,7 @@ static karst_status open_commit(karst_grid *grid, const byte_array *bytes, land 
     return kst_store_hold_commit(made->shared->files.store, NULL, &made->head);
 }
 
-static karst_status make_endless(karst_grid *grid, const karst_world_desc *options) {
+static karst_status make_endless(karst_grid *grid, const karst_endless_desc *options) {
     land *made = NULL;
     byte_writer commit = writer_of(grid_allocator(grid));
     karst_status status = kst_land_create(grid, options->generator, options->store, options->cache_bytes, &made);
@@ -123,12 +123,12 @@ static karst_status make_endless(karst_grid *grid, const karst_world_desc *optio
     return hand_over(status, grid, made);
 }
 
-karst_status karst_grid_create_endless(const karst_world_desc *desc, karst_grid **grid) {
+karst_status karst_grid_create_endless(const karst_endless_desc *desc, karst_grid **grid) {
     REQUIRE(grid);
-    karst_world_desc options;
+    karst_endless_desc options;
     karst_generator *usual = NULL;
     karst_grid *made = NULL;
-    TRY(DESC_READ(karst_world_desc, &options, desc));
+    TRY(DESC_READ(karst_endless_desc, &options, desc));
     if (!options.generator) {
         TRY(karst_generator_create(NULL, &usual));
         options.generator = usual;

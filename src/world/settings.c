@@ -43,7 +43,7 @@ static void list_word(char *list, size_t size, const char *word) {
 static karst_status refuse_block(const named_setting *setting, const char *text, const karst_blocks *blocks) {
     char list[768] = "";
     karst_block block = {.struct_size = sizeof block};
-    for (karst_voxel id = 1; id <= karst_blocks_count(blocks); id++) {
+    for (karst_voxel id = 1; id <= karst_blocks_last_id(blocks); id++) {
         if (!karst_blocks_get(blocks, id, &block) || !block.name) continue;
         const bool fits = strlen(list) + strlen(block.name) + sizeof ", , ..." <= sizeof list;
         list_word(list, sizeof list, fits ? block.name : "...");

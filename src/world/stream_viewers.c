@@ -96,7 +96,7 @@ karst_status karst_stream_remove_viewer(karst_stream *stream, karst_viewer id) {
     return KARST_OK;
 }
 
-karst_status karst_stream_place(karst_stream *stream, const karst_transform *transform, double voxel_size) {
+karst_status karst_stream_set_transform(karst_stream *stream, const karst_transform *transform, double voxel_size) {
     REQUIRE(stream);
     karst_transform placement = IDENTITY_TRANSFORM;
     if (transform) TRY(kst_transform_read(&placement, transform));

@@ -25,17 +25,17 @@ static karst_collision_section *held_section(const box_host *host, uint64_t id) 
 }
 
 static void apply_event(box_host *host, const karst_collision_event *event) {
-    if (event->change == KARST_COLLISION_ADDED) {
+    if (event->change == KARST_SECTION_ADDED) {
         assert_true(event->section.id > host->last_id);
         host->last_id = event->section.id;
         host->held[host->held_count++] = event->section;
         return;
     }
     karst_collision_section *held = held_section(host, event->section.id);
-    assert_int_equal(held->revision != event->section.revision, event->change == KARST_COLLISION_REPLACED);
-    if (event->change == KARST_COLLISION_MOVED) assert_ptr_equal(held->boxes, event->section.boxes);
-    if (event->change == KARST_COLLISION_REMOVED) assert_int_equal(host->changes[event->change], host->changes[0]);
-    *held = event->change == KARST_COLLISION_REMOVED ? host->held[--host->held_count] : event->section;
+    assert_int_equal(held->revision != event->section.revision, event->change == KARST_SECTION_REPLACED);
+    if (event->change == KARST_SECTION_MOVED) assert_ptr_equal(held->boxes, event->section.boxes);
+    if (event->change == KARST_SECTION_REMOVED) assert_int_equal(host->changes[event->change], host->changes[0]);
+    *held = event->change == KARST_SECTION_REMOVED ? host->held[--host->held_count] : event->section;
 }
 
 void follow_boxes(box_host *host) {

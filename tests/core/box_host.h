@@ -10,7 +10,7 @@ typedef struct box_host {
     karst_collision_section *held; ///< As the events have told of them.
     size_t held_count;
     uint64_t last_id;
-    size_t changes[KARST_COLLISION_REMOVED + 1]; ///< In the latest update: at 0 all of them, and then by kind.
+    size_t changes[KARST_SECTION_MOVED + 1]; ///< In the latest update: at 0 all of them, and then by kind.
     karst_collision_stats stats;
 } box_host;
 

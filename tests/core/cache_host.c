@@ -27,8 +27,8 @@ karst_mesh_profile host_add_profile(cache_host *host, const karst_mesh_desc *des
 static void apply(cache_host *host, const karst_mesh_event *event) {
     size_t index = 0;
     while (index < host->count && host->held[index].id != event->id) index++;
-    assert_true((event->change == KARST_MESH_ADDED) == (index == host->count));
-    assert_true((event->change == KARST_MESH_REMOVED) == (event->mesh == NULL));
+    assert_true((event->change == KARST_SECTION_ADDED) == (index == host->count));
+    assert_true((event->change == KARST_SECTION_REMOVED) == (event->mesh == NULL));
     assert_true(!event->mesh || event->mesh->batch_count > 0);
     if (index == host->count) {
         assert_true(host->count++ < MOST_HELD);
@@ -44,7 +44,7 @@ size_t host_poll(cache_host *host) {
     memset(host->changes, 0, sizeof host->changes);
     size_t taken = 0;
     for (karst_mesh_event event; karst_mesh_cache_poll(host->cache, &event); taken++) {
-        assert_in_range(event.change, KARST_MESH_ADDED, KARST_MESH_REMOVED);
+        assert_in_range(event.change, KARST_SECTION_ADDED, KARST_SECTION_REMOVED);
         host->changes[event.change]++;
         apply(host, &event);
     }
@@ -65,7 +65,7 @@ karst_mesh_cache_stats host_stats(const cache_host *host) {
 }
 
 uint64_t host_mark(cache_host *host, const karst_grid *grid) {
-    const karst_mesh_update_desc *only_mark = KARST_DESC(karst_mesh_update_desc, .flags = KARST_UPDATE_MARK_ONLY);
+    const karst_mesh_update_desc *only_mark = KARST_DESC(karst_mesh_update_desc, .flags = KARST_MESH_UPDATE_MARK_ONLY);
     assert_ok(karst_mesh_cache_update(host->cache, grid, only_mark));
     return host_stats(host).waiting;
 }

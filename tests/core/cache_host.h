@@ -11,7 +11,7 @@ typedef struct cache_host {
     uint32_t side;
     karst_mesh_event *held; ///< The last event of each id that has a mesh.
     size_t count;
-    size_t changes[KARST_MESH_REMOVED + 1]; ///< How many of each kind the last host_poll took.
+    size_t changes[KARST_SECTION_REMOVED + 1]; ///< How many of each kind the last host_poll took.
 } cache_host;
 
 cache_host host_create(const karst_mesh_cache_desc *desc);

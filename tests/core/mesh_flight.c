@@ -12,9 +12,8 @@ karst_grid *new_hills(bool is_endless) {
     karst_grid *grid;
     assert_ok(karst_generator_create(
         KARST_DESC(karst_generator_desc, .name = "layered", .settings = settings, .setting_count = 2), &generator));
-    assert_ok(is_endless
-                  ? karst_grid_create_endless(KARST_DESC(karst_world_desc, .generator = generator), &grid)
-                  : karst_generator_bake(generator, between(at(-512, -64, -256), at(511, 63, 255)), NULL, &grid));
+    assert_ok(is_endless ? karst_grid_create_endless(KARST_DESC(karst_endless_desc, .generator = generator), &grid)
+                         : karst_grid_generate(generator, between(at(-512, -64, -256), at(511, 63, 255)), NULL, &grid));
     karst_generator_destroy(generator);
     return grid;
 }

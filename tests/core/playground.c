@@ -73,7 +73,7 @@ void run_for(const playground *play, double seconds) {
 
 karst_transform pose_of(const playground *play, karst_entity entity) {
     karst_transform world;
-    assert_ok(karst_entity_world(play->scene, entity, &world));
+    assert_ok(karst_entity_world_transform(play->scene, entity, &world));
     return world;
 }
 

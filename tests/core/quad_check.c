@@ -242,8 +242,8 @@ size_t check_quads(const karst_grid *grid, const karst_mesh *mesh, bool with_occ
     truth->voxels = dense_create(box_grown(mesh->section, 1));
     assert_ok(karst_grid_read(grid, truth->voxels.box, truth->voxels.values, box_volume(truth->voxels.box)));
     truth->areas = calloc(box_volume(mesh->section) + 1, sizeof *truth->areas);
-    assert_true(truth->areas && karst_blocks_count(truth->blocks) <= MOST_BLOCKS);
-    for (karst_voxel id = 0; id <= karst_blocks_count(truth->blocks); id++) {
+    assert_true(truth->areas && karst_blocks_last_id(truth->blocks) <= MOST_BLOCKS);
+    for (karst_voxel id = 0; id <= karst_blocks_last_id(truth->blocks); id++) {
         truth->shapes[id].block.struct_size = sizeof(karst_block);
         truth->shapes[id].is_defined = id && karst_blocks_get(truth->blocks, id, &truth->shapes[id].block);
         draw_shape(&truth->shapes[id]);

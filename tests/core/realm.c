@@ -12,7 +12,7 @@ realm *realm_create(realm_desc desc) {
     hills_init(&world->ground, desc.base);
     karst_generator *generator = hills_generator(&world->ground, &world->allocator.interface);
     if (desc.disk) world->store = shelf_open(desc.disk, &world->allocator.interface);
-    assert_ok(karst_grid_create_endless(KARST_DESC(karst_world_desc, .generator = generator, .store = world->store,
+    assert_ok(karst_grid_create_endless(KARST_DESC(karst_endless_desc, .generator = generator, .store = world->store,
                                                    .extent = desc.extent, .cache_bytes = desc.cache_bytes),
                                         &world->grid));
     karst_generator_destroy(generator);
@@ -71,9 +71,9 @@ void realm_stall(realm *world) {
     }
 }
 
-karst_world_stats world_stats(const karst_grid *grid) {
-    karst_world_stats stats = {.struct_size = sizeof stats};
-    assert_ok(karst_grid_measure_world(grid, &stats));
+karst_endless_stats world_stats(const karst_grid *grid) {
+    karst_endless_stats stats = {.struct_size = sizeof stats};
+    assert_ok(karst_grid_measure_endless(grid, &stats));
     return stats;
 }
 

@@ -53,7 +53,7 @@ void realm_wander(realm *world, rng *random, karst_box box);
 /// Pumps until a worker waits in the generator. hills_hold lets it go. Without threads, it skips the test.
 void realm_stall(realm *world);
 
-karst_world_stats world_stats(const karst_grid *grid);
+karst_endless_stats world_stats(const karst_grid *grid);
 
 karst_stream_stats stream_stats(const karst_stream *stream);
 

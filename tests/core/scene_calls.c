@@ -77,7 +77,7 @@ karst_entity_info info_of(const karst_scene *scene, karst_entity entity) {
 
 karst_transform world_of(const karst_scene *scene, karst_entity entity) {
     karst_transform world;
-    assert_ok(karst_entity_world(scene, entity, &world));
+    assert_ok(karst_entity_world_transform(scene, entity, &world));
     return world;
 }
 
@@ -85,7 +85,7 @@ karst_transform *worlds_of(const karst_scene *scene) {
     const size_t limit = karst_scene_index_limit(scene);
     karst_transform *worlds = calloc(limit ? limit : 1, sizeof *worlds);
     assert_non_null(worlds);
-    assert_ok(karst_scene_worlds(scene, worlds, limit));
+    assert_ok(karst_scene_world_transforms(scene, worlds, limit));
     return worlds;
 }
 

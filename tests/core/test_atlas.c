@@ -14,7 +14,7 @@ static void add_texture(karst_blocks *blocks, rng *random, uint32_t width, uint3
     uint8_t pixels[MOST_SIDE * MOST_SIDE * MOST_FRAMES * 4];
     for (size_t i = 0; i < sizeof pixels; i++) pixels[i] = (uint8_t)rng_next(random);
     char name[16];
-    (void)snprintf(name, sizeof name, "%u", karst_blocks_texture_count(blocks));
+    (void)snprintf(name, sizeof name, "%u", karst_blocks_last_texture_id(blocks));
     const karst_texture *texture = KARST_DESC(karst_texture, .name = name, .width = width, .height = height,
                                               .frames = frames, .frame_ms = FRAME_MS, .pixels = pixels);
     uint32_t id;
@@ -57,7 +57,7 @@ static void check_atlas(const karst_atlas *atlas, const karst_blocks *blocks) {
     const karst_atlas_region white = karst_atlas_find(atlas, 0, NAN);
     assert_true(white.width == 1 && white.height == 1);
     check_region(image, white, (const uint8_t[]){255, 255, 255, 255}, taken);
-    for (uint32_t id = 1; id <= karst_blocks_texture_count(blocks) + 1; id++) {
+    for (uint32_t id = 1; id <= karst_blocks_last_texture_id(blocks) + 1; id++) {
         karst_texture texture = {.struct_size = sizeof texture};
         if (!karst_blocks_texture(blocks, id, &texture)) {
             assert_true(regions_equal(karst_atlas_find(atlas, id, 1), white));

@@ -244,7 +244,7 @@ enum { MOST_SECTIONS = 256, SAMPLES = 16 };
 
 typedef struct hosted {
     karst_mesh_event meshed;
-    karst_light_event lit;
+    karst_baker_event lit;
     bool is_new; ///< Its light came in the last frame.
 } hosted;
 
@@ -298,7 +298,7 @@ static void follow_meshes(host *app) {
 static size_t take_light(host *app) {
     size_t count = 0;
     for (size_t i = 0; i < app->count; i++) app->sections[i].is_new = false;
-    for (karst_light_event event; karst_baker_poll(app->baker, &event); count++) {
+    for (karst_baker_event event; karst_baker_poll(app->baker, &event); count++) {
         hosted *known = section_with(app, event.id);
         assert_non_null(known->meshed.mesh);
         assert_int_equal(event.revision, known->meshed.revision);

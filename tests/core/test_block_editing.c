@@ -93,7 +93,7 @@ TEST(translating_adds_only_what_is_missing_or_else_nothing) {
     karst_block block = {.struct_size = sizeof block};
     assert_true(karst_blocks_get(blocks, turf, &block));
     assert_string_equal(block.name, "turf");
-    assert_int_equal(karst_blocks_count(blocks), 2);
+    assert_int_equal(karst_blocks_last_id(blocks), 2);
     assert_int_equal(karst_blocks_look(blocks, turf), karst_blocks_look(garden, TURF));
 
     const uint64_t after = karst_blocks_hash(blocks);

@@ -254,8 +254,8 @@ TEST(pasting_brings_textures_and_covered_looks_along) {
     assert_ok(karst_blocks_set_seed(blocks, 1));
     assert_ok(karst_grid_paste(target, source, NULL, NULL));
     assert_same_picture(target, source);
-    assert_int_equal(karst_blocks_texture_count(blocks), FLICKER + 1);
-    assert_int_equal(karst_blocks_count(blocks), GARDEN_BLOCKS + 1);
+    assert_int_equal(karst_blocks_last_texture_id(blocks), FLICKER + 1);
+    assert_int_equal(karst_blocks_last_id(blocks), GARDEN_BLOCKS + 1);
     karst_grid_destroy(target);
     karst_grid_destroy(source);
 }

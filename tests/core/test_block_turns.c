@@ -93,8 +93,8 @@ TEST(boxes_and_faces_turn_as_cells_do) {
                                 texture_name(source, variant.textures[face])));
         }
     }
-    assert_int_equal(karst_blocks_count(karst_grid_blocks(source)), die + 47);
-    assert_int_equal(karst_blocks_count(karst_grid_blocks(targets[1])), 48);
+    assert_int_equal(karst_blocks_last_id(karst_grid_blocks(source)), die + 47);
+    assert_int_equal(karst_blocks_last_id(karst_grid_blocks(targets[1])), 48);
     for (int i = 0; i < 2; i++) karst_grid_destroy(targets[i]);
     karst_grid_destroy(source);
 }
@@ -112,13 +112,13 @@ TEST(a_turn_uses_the_blocks_that_the_set_has) {
                  {"oak_log", "oak_log", KARST_MIRROR_Y},
                  {"bricks", "bricks", 29}};
     karst_grid *source = lone_block("stone"), *target = grid_beside(source);
-    const uint32_t count = karst_blocks_count(karst_grid_blocks(source));
+    const uint32_t count = karst_blocks_last_id(karst_grid_blocks(source));
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
         assert_ok(karst_grid_set(source, ORIGIN, id_of(source, CASES[i].from), NULL));
         paste_anew(target, source, CASES[i].orientation);
         assert_int_equal(only_voxel(target), id_of(target, CASES[i].to));
     }
-    assert_int_equal(karst_blocks_count(karst_grid_blocks(source)), count);
+    assert_int_equal(karst_blocks_last_id(karst_grid_blocks(source)), count);
     karst_grid_destroy(target);
     karst_grid_destroy(source);
 }
@@ -134,7 +134,7 @@ TEST(a_turn_that_runs_out_of_memory_adds_no_block) {
             karst_grid_paste(target, source, KARST_DESC(karst_paste_desc, .orientation = KARST_MIRROR_Y), NULL);
         if (!test_allocator_disarm(&allocator) || status == KARST_OK) break;
         assert_int_equal(status, KARST_ERROR_MEMORY);
-        assert_true(karst_grid_count(target) == 0 && karst_blocks_count(karst_grid_blocks(target)) == 0);
+        assert_true(karst_grid_count(target) == 0 && karst_blocks_last_id(karst_grid_blocks(target)) == 0);
     }
     assert_true(!strcmp(texture_name(target, block_of(target, only_voxel(target)).textures[3]), "dirt"));
     karst_grid_destroy(target);
@@ -204,7 +204,7 @@ TEST(flattening_keeps_apart_different_blocks_of_one_name) {
         assert_true(row[0] == id_of(flat, "grass") && row[3] == row[0] && row[1] != row[0] && row[2] == row[1]);
         const karst_block dirt = block_of(flat, block_of(flat, row[1]).covered);
         assert_true(dirt.look == KARST_RGB(0, 0, 255) && dirt.covered == row[1] && !strncmp(dirt.name, "dirt#", 5));
-        assert_int_equal(karst_blocks_count(karst_grid_blocks(flat)), id_of(flat, "lamp") + 2);
+        assert_int_equal(karst_blocks_last_id(karst_grid_blocks(flat)), id_of(flat, "lamp") + 2);
         karst_grid_destroy(flat);
     }
 }

@@ -106,7 +106,7 @@ TEST(blocks_count_up_from_one_and_are_found_by_name) {
         assert_string_equal(block.name, name);
         assert_int_equal(block.look, KARST_RGB(0, 0, 0) | id);
     }
-    assert_int_equal(karst_blocks_count(blocks), COUNT);
+    assert_int_equal(karst_blocks_last_id(blocks), COUNT);
     assert_int_equal(karst_blocks_find(blocks, "block"), KARST_AIR);
     assert_false(karst_blocks_get(blocks, KARST_AIR, &block));
     assert_false(karst_blocks_get(blocks, COUNT + 1, &block));
@@ -124,7 +124,7 @@ TEST(bad_blocks_are_refused) {
     assert_status(karst_blocks_add(blocks, KARST_DESC(karst_block, .name = name), &id), KARST_ERROR_ARGUMENT);
     assert_ok(karst_blocks_add(blocks, KARST_DESC(karst_block, .name = name + 1), &id));
     assert_status(karst_blocks_add(blocks, KARST_DESC(karst_block, .name = name + 1), &id), KARST_ERROR_ARGUMENT);
-    assert_int_equal(karst_blocks_count(blocks), 1);
+    assert_int_equal(karst_blocks_last_id(blocks), 1);
     karst_blocks_destroy(blocks);
 }
 

@@ -227,7 +227,7 @@ TEST(endless_ground_and_all_else_survive_saving) {
     assert_ok(karst_generator_create(KARST_DESC(karst_generator_desc, .name = "layered",
                                                 .settings = &(karst_setting){"relief", "0"}, .setting_count = 1),
                                      &generator));
-    assert_ok(karst_grid_create_endless(KARST_DESC(karst_world_desc, .generator = generator), &land));
+    assert_ok(karst_grid_create_endless(KARST_DESC(karst_endless_desc, .generator = generator), &land));
     assert_ok(karst_scene_add_grid(table.scene, land, NULL, &id));
     assert_ok(
         karst_tilemap_set_ground(table.scene, table.map, KARST_DESC(karst_tile_ground, .grid = id, .max_step = 2)));

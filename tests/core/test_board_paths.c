@@ -106,14 +106,18 @@ static void add_walls(model *m, const table_top *table, rng *random, uint32_t co
     assert_ok(karst_tilemap_set_walls(table->scene, table->map, walls, made, true));
 }
 
+/// Its corners may come in any order.
+static bool lies_in(karst_tile_rect area, karst_tile tile) {
+    return (tile.x - area.min.x) * (tile.x - area.max.x) <= 0 && (tile.y - area.min.y) * (tile.y - area.max.y) <= 0;
+}
+
 static void add_ground(model *m, const table_top *table, rng *random) {
     karst_grid *ground = new_grid(NULL);
     karst_grid_id id;
     for (int hill = 0; hill < 12; hill++) {
         const karst_tile_rect area = {random_tile(m, random), random_tile(m, random)};
         const int32_t rise = rng_between(random, 1, 2);
-        for (int32_t i = 0; i < m->size.x * m->size.y; i++)
-            m->heights[i] += rise * karst_tile_rect_holds(area, tile_of(m, i));
+        for (int32_t i = 0; i < m->size.x * m->size.y; i++) m->heights[i] += rise * lies_in(area, tile_of(m, i));
     }
     for (int32_t i = 0; i < m->size.x * m->size.y; i++)
         assert_ok(karst_grid_set(ground, at(tile_of(m, i).x, m->heights[i] - 40, tile_of(m, i).y), GREEN, NULL));

@@ -70,9 +70,9 @@ static karst_status set_one(karst_scene *scene, karst_entity entity, karst_compo
 static void try_range(const playground *play, karst_entity holder, karst_component type, size_t index) {
     const karst_field field = describe(play->scene, type).fields[index];
     const karst_hints hints = hints_of(play->scene, type, index);
-    const double ends[] = {hints.least, hints.most};
+    const double ends[] = {hints.min, hints.max};
     for (size_t i = 0; i < 2 && !(hints.flags & KARST_HINT_INTERNAL); i++) {
-        if (fabs(ends[i]) >= INT32_MAX || (ends[i] == 0 && hints.most == UINT32_MAX)) continue; // The type's own.
+        if (fabs(ends[i]) >= INT32_MAX || (ends[i] == 0 && hints.max == UINT32_MAX)) continue; // The type's own.
         assert_ok(set_one(play->scene, holder, type, item_with(play->scene, type, field.name, ends[i]).bytes));
         const item beyond = item_with(play->scene, type, field.name, ends[i] + (i ? 1 : -1) * (1 + fabs(ends[i]) / 64));
         const uint64_t hash = playground_hash(play);
@@ -86,7 +86,7 @@ static void try_range(const playground *play, karst_entity holder, karst_compone
     }
     size_t commas = 0;
     for (const char *letter = hints.choices; letter && *letter; letter++) commas += *letter == ',';
-    if (hints.choices) assert_int_equal(hints.most, hints.flags & KARST_HINT_BITS ? (2U << commas) - 1 : commas);
+    if (hints.choices) assert_int_equal(hints.max, hints.flags & KARST_HINT_BITS ? (2U << commas) - 1 : commas);
 }
 
 TEST(each_type_takes_its_defaults_and_just_the_ranges_that_it_tells) {
@@ -182,7 +182,7 @@ TEST(hints_and_defaults_follow_names_into_another_layout) {
     assert_ok(karst_component_init(play.scene, type, values));
     assert_true(values[2] == 1 && values[3] == 0 && values[4] == 1.5F);
     assert_int_equal(hints_of(play.scene, type, 0).flags, KARST_HINT_COLOR);
-    assert_true(isinf(hints_of(play.scene, type, 1).most) && hints_of(play.scene, type, 2).most == 45);
+    assert_true(isinf(hints_of(play.scene, type, 1).max) && hints_of(play.scene, type, 2).max == 45);
     assert_status(karst_component_hints(play.scene, type, 3, &(karst_hints){.struct_size = sizeof(karst_hints)}),
                   KARST_ERROR_ARGUMENT);
     values[4] = NAN;
@@ -211,7 +211,7 @@ TEST(a_generator_tells_what_its_settings_accept) {
         if (hints.flags & KARST_HINT_BLOCK)
             assert_int_equal(hints.voxel, karst_blocks_find(about.blocks, setting.value));
         if (hints.choices) assert_non_null(strstr(hints.choices, setting.value));
-        if (strcmp(setting.key, "relief") == 0) assert_true(hints.least == 16 && hints.most == 2000);
+        if (strcmp(setting.key, "relief") == 0) assert_true(hints.min == 16 && hints.max == 2000);
         blocks += (hints.flags & KARST_HINT_BLOCK) != 0;
         choices += hints.choices != NULL;
     }
@@ -239,9 +239,9 @@ TEST(new_ground_keeps_the_edits_and_going_back_loses_none) {
     karst_grid *land, *moved = NULL, *back, *expected;
     assert_ok(karst_generator_create(
         KARST_DESC(karst_generator_desc, .name = "layered", .allocator = &allocator.interface), &level));
-    assert_ok(karst_grid_create_endless(KARST_DESC(karst_world_desc, .generator = level), &land));
+    assert_ok(karst_grid_create_endless(KARST_DESC(karst_endless_desc, .generator = level), &land));
     assert_ok(generator_with("height", "-70", karst_grid_blocks(land), &low));
-    assert_ok(karst_grid_create_endless(KARST_DESC(karst_world_desc, .generator = low), &expected));
+    assert_ok(karst_grid_create_endless(KARST_DESC(karst_endless_desc, .generator = low), &expected));
     edit_land(land);
     edit_land(expected);
     const uint64_t hash = hash_of(land);

@@ -31,7 +31,7 @@ static kit open_kit(void) {
 }
 
 static void update_grid(box_host *host, const karst_grid *grid, const karst_collision_update_desc *desc) {
-    assert_ok(karst_collision_update_grid(host->collision, grid, desc));
+    assert_ok(karst_collision_update(host->collision, grid, desc));
     follow_boxes(host);
 }
 
@@ -148,7 +148,7 @@ TEST(redefining_a_block_rebuilds_only_the_sections_whose_shape_it_changes) {
     assert_ok(karst_blocks_set(blocks, parts.rock,
                                KARST_DESC(karst_block, .name = "rock", .flags = KARST_BLOCK_NO_COLLISION)));
     update_grid(&host, parts.grid, NULL);
-    assert_true(host.changes[KARST_COLLISION_REMOVED] == 4 && host.changes[KARST_COLLISION_REPLACED] == 1);
+    assert_true(host.changes[KARST_SECTION_REMOVED] == 4 && host.changes[KARST_SECTION_REPLACED] == 1);
     close_box_host(&host);
     karst_grid_destroy(parts.grid);
 }
@@ -164,7 +164,7 @@ TEST(ground_that_is_not_loaded_has_its_boxes_and_keeps_them_through_edits_elsewh
     const karst_collision_update_desc *desc =
         KARST_DESC(karst_collision_update_desc, .regions = &region, .region_count = 1);
     box_host host = open_box_host(NULL);
-    assert_status(karst_collision_update_grid(host.collision, land, NULL), KARST_ERROR_ARGUMENT);
+    assert_status(karst_collision_update(host.collision, land, NULL), KARST_ERROR_ARGUMENT);
     assert_error_mentions("needs regions");
     update_grid(&host, land, desc);
     assert_true(host.stats.rebuilt == 8 && host.stats.boxes > 20);

@@ -18,7 +18,7 @@ typedef struct stage {
 } stage;
 
 static void update(stage *set, const karst_collision_update_desc *desc) {
-    assert_ok(karst_collision_update(set->host.collision, set->play.scene, desc));
+    assert_ok(karst_collision_update_scene(set->host.collision, set->play.scene, desc));
     follow_boxes(&set->host);
 }
 
@@ -36,7 +36,7 @@ static void open_stage(stage *set) {
     set->floor = show_ground(set, NULL);
     set->host = open_box_host(KARST_DESC(karst_collision_desc, .allocator = &set->allocator.interface));
     update(set, NULL);
-    assert_true(set->host.changes[KARST_COLLISION_ADDED] == 8 && set->host.stats.rebuilt == 8);
+    assert_true(set->host.changes[KARST_SECTION_ADDED] == 8 && set->host.stats.rebuilt == 8);
 }
 
 static void close_stage(stage *set) {
@@ -82,20 +82,20 @@ TEST(boxes_are_kept_until_occupancy_or_policy_changes) {
     assert_ok(karst_scene_freeze(set.play.scene, &earlier));
     put(&set, 31, 3, 31, KARST_AIR); // In a corner, and yet the neighbours stay.
     update(&set, NULL);
-    assert_update(&set, 1, KARST_COLLISION_REPLACED, 1);
-    assert_ok(karst_collision_update(set.host.collision, earlier, NULL));
+    assert_update(&set, 1, KARST_SECTION_REPLACED, 1);
+    assert_ok(karst_collision_update_scene(set.host.collision, earlier, NULL));
     follow_boxes(&set.host);
-    assert_update(&set, 1, KARST_COLLISION_REPLACED, 1);
+    assert_update(&set, 1, KARST_SECTION_REPLACED, 1);
     assert_ok(karst_scene_restore(set.play.scene, earlier));
     karst_scene_destroy(earlier);
 
     update(&set, UPDATE(.collides = only_stone));
-    assert_update(&set, 8, KARST_COLLISION_REPLACED, 1);
+    assert_update(&set, 8, KARST_SECTION_REPLACED, 1);
     update(&set, UPDATE(.collides = only_stone));
     assert_update(&set, 0, 0, 0);
     put(&set, 100, 3, 5, KARST_RGB(255, 0, 0));
     update(&set, UPDATE(.collides = only_stone));
-    assert_update(&set, 1, KARST_COLLISION_REPLACED, 1);
+    assert_update(&set, 1, KARST_SECTION_REPLACED, 1);
     close_stage(&set);
 }
 
@@ -108,10 +108,10 @@ TEST(boxes_are_reused_when_only_pose_scale_or_surface_changes_and_shared_between
     assert_ok(karst_entity_reparent(set.play.scene, set.floor, parent, NULL));
     assert_ok(karst_entity_set_transform(set.play.scene, set.floor, KARST_AT(0, 5, 0)));
     update(&set, NULL);
-    assert_update(&set, 0, KARST_COLLISION_MOVED, 8);
+    assert_update(&set, 0, KARST_SECTION_MOVED, 8);
     assert_ok(karst_entity_show(set.play.scene, set.floor, set.ground_id, 0.25));
     update(&set, NULL);
-    assert_update(&set, 0, KARST_COLLISION_MOVED, 8);
+    assert_update(&set, 0, KARST_SECTION_MOVED, 8);
     for (const karst_collision_section *at = set.host.held; at < set.host.held + 8; at++) {
         assert_near(at->position.x, 1e7 + at->corner.z * 0.5, 1e-8);
         assert_near(at->position.y, 12, 1e-8);
@@ -120,18 +120,18 @@ TEST(boxes_are_reused_when_only_pose_scale_or_surface_changes_and_shared_between
     assert_ok(karst_entity_set_collider(
         set.play.scene, set.floor, KARST_DESC(karst_collider, .margin = 0.5F, .friction = 2, .restitution = 0.25F)));
     update(&set, NULL);
-    assert_update(&set, 0, KARST_COLLISION_MOVED, 8);
+    assert_update(&set, 0, KARST_SECTION_MOVED, 8);
     const karst_collision_grid *grid = karst_collision_grids(set.host.collision, NULL);
     assert_true(grid->voxel_size == 0.5 && grid->margin == 0.5F && grid->friction == 2 && grid->restitution == 0.25F);
 
     const uint64_t bytes = set.host.stats.box_bytes;
     show_ground(&set, KARST_AT(0, 50, 0));
     update(&set, NULL);
-    assert_update(&set, 0, KARST_COLLISION_ADDED, 8);
+    assert_update(&set, 0, KARST_SECTION_ADDED, 8);
     assert_true(set.host.stats.box_bytes == bytes && set.host.stats.boxes == 16);
     put(&set, 1, 1, 1, KARST_AIR);
     update(&set, NULL);
-    assert_update(&set, 1, KARST_COLLISION_REPLACED, 2);
+    assert_update(&set, 1, KARST_SECTION_REPLACED, 2);
     const karst_collision_event *events = karst_collision_events(set.host.collision, NULL);
     assert_int_equal(events[0].section.revision, events[1].section.revision);
     close_stage(&set);
@@ -151,15 +151,15 @@ TEST(an_update_that_only_moves_things_needs_no_memory_for_the_sections_that_stay
     size_t granted = 0;
     for (;; granted++) {
         test_allocator_refuse_after(&set.allocator, granted);
-        const karst_status status =
-            karst_collision_update(set.host.collision, set.play.scene, UPDATE(.regions = &near, .region_count = 1));
+        const karst_status status = karst_collision_update_scene(set.host.collision, set.play.scene,
+                                                                 UPDATE(.regions = &near, .region_count = 1));
         test_allocator_disarm(&set.allocator);
         if (status == KARST_OK) break;
         assert_int_equal(published_print(&set.host), print);
     }
     assert_in_range(granted, 1, 10);
     follow_boxes(&set.host);
-    assert_update(&set, 0, KARST_COLLISION_MOVED, 2);
+    assert_update(&set, 0, KARST_SECTION_MOVED, 2);
     assert_int_equal(set.host.stats.kept, 64 * 64 + 2);
     close_stage(&set);
 }
@@ -184,7 +184,7 @@ TEST(boxes_are_released_when_their_collider_goes) {
         const karst_collision_update_desc *desc = UPDATE(.filter = way == 6 ? not_this : NULL, .user = &set.floor,
                                                          .regions = way == 7 ? &(karst_dbox){.max = {1, 1, 1}} : NULL);
         update(&set, desc);
-        assert_update(&set, 0, KARST_COLLISION_REMOVED, 8);
+        assert_update(&set, 0, KARST_SECTION_REMOVED, 8);
         assert_int_equal(set.host.stats.box_bytes, 0);
         update(&set, desc);
         if (way != 5) assert_true(set.allocator.live_bytes < 1000);
@@ -198,18 +198,18 @@ TEST(sections_come_and_go_with_the_regions_but_a_dynamic_body_is_whole) {
     karst_dbox regions[] = {{{40, 9, 20}, {10, 1, 10}}, {{33, 2, 3}, {34, 2, 4}}};
     const karst_collision_update_desc *desc = UPDATE(.regions = regions, .region_count = 2);
     update(&set, desc);
-    assert_update(&set, 0, KARST_COLLISION_REMOVED, 6);
+    assert_update(&set, 0, KARST_SECTION_REMOVED, 6);
     assert_int_equal(set.host.stats.box_bytes, 2 * sizeof(karst_collision_box));
     regions[1] = (karst_dbox){{100, -1e300, 40}, {1e300, 1e300, 41}};
     update(&set, desc);
-    assert_update(&set, 1, KARST_COLLISION_ADDED, 1);
+    assert_update(&set, 1, KARST_SECTION_ADDED, 1);
     assert_ok(karst_entity_set_body(set.play.scene, set.floor, DYNAMIC));
     update(&set, desc);
     assert_true(set.host.held_count == 8 &&
                 karst_collision_grids(set.host.collision, NULL)->kind == KARST_BODY_DYNAMIC);
     assert_ok(karst_entity_set_transform(set.play.scene, set.floor, KARST_AT(0, 0, 500)));
     update(&set, desc);
-    assert_update(&set, 0, KARST_COLLISION_REMOVED, 8);
+    assert_update(&set, 0, KARST_SECTION_REMOVED, 8);
     close_stage(&set);
 }
 
@@ -237,7 +237,7 @@ static void check_refused(const stage *set, const karst_collision_update_desc *d
                           const char *text) {
     const uint64_t print = published_print(&set->host);
     const size_t bytes = set->allocator.live_bytes;
-    assert_status(karst_collision_update(set->host.collision, set->play.scene, desc), status);
+    assert_status(karst_collision_update_scene(set->host.collision, set->play.scene, desc), status);
     assert_error_mentions(text);
     assert_int_equal(published_print(&set->host), print);
     assert_int_equal(set->allocator.live_bytes, bytes);
@@ -259,7 +259,7 @@ TEST(each_limit_is_exact_and_passing_it_publishes_nothing) {
     check_refused(&set, UPDATE(.max_rebuilds = 1), KARST_ERROR_LIMIT, "max_rebuilds");
     check_refused(&set, UPDATE(.max_boxes = 19), KARST_ERROR_LIMIT, "max_boxes");
     update(&set, UPDATE(.max_grids = 2, .max_sections = 18, .max_rebuilds = 2, .max_boxes = 20));
-    assert_true(set.host.changes[KARST_COLLISION_ADDED] == 10 && set.host.changes[KARST_COLLISION_REPLACED] == 1);
+    assert_true(set.host.changes[KARST_SECTION_ADDED] == 10 && set.host.changes[KARST_SECTION_REPLACED] == 1);
     check_refused(&set, UPDATE(.max_boxes = 19), KARST_ERROR_LIMIT, "max_boxes");
 
     size_t reads = 0;
@@ -282,7 +282,7 @@ TEST(bad_options_are_refused) {
     assert_status(karst_collision_create(KARST_DESC(karst_collision_desc, .section_side = 24), &other),
                   KARST_ERROR_ARGUMENT);
     assert_error_mentions("16, 32 or 64");
-    assert_status(karst_collision_update(set.host.collision, NULL, NULL), KARST_ERROR_ARGUMENT);
+    assert_status(karst_collision_update_scene(set.host.collision, NULL, NULL), KARST_ERROR_ARGUMENT);
     close_stage(&set);
 }
 
@@ -302,13 +302,13 @@ TEST(running_out_of_memory_publishes_nothing) {
     size_t granted = 0;
     for (;; granted++) {
         test_allocator_refuse_after(&set.allocator, granted);
-        const karst_status status = karst_collision_update(set.host.collision, set.play.scene, NULL);
+        const karst_status status = karst_collision_update_scene(set.host.collision, set.play.scene, NULL);
         if (!test_allocator_disarm(&set.allocator)) break;
         assert_status(status, KARST_ERROR_MEMORY);
         assert_true(published_print(&set.host) == print && set.allocator.live_bytes == bytes);
     }
     follow_boxes(&set.host);
-    assert_true(granted > 40 && set.host.changes[KARST_COLLISION_ADDED] == 8 && set.host.changes[0] == 10);
+    assert_true(granted > 40 && set.host.changes[KARST_SECTION_ADDED] == 8 && set.host.changes[0] == 10);
     close_stage(&set);
 }
 

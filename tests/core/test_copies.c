@@ -116,7 +116,7 @@ TEST(a_frozen_block_set_stays_as_it_was_and_a_copied_one_is_shared) {
     assert_ok(karst_blocks_add(karst_grid_blocks(thawed), stone, &id));
     assert_ok(karst_grid_set(thawed, all(0), id, NULL));
     assert_status(karst_blocks_add(karst_grid_blocks(frozen), stone, &id), KARST_ERROR_ARGUMENT);
-    assert_int_equal(karst_blocks_count(karst_grid_blocks(frozen)), 0);
+    assert_int_equal(karst_blocks_last_id(karst_grid_blocks(frozen)), 0);
     karst_grid_destroy(grid);
     karst_grid_destroy(frozen);
     karst_grid_destroy(copy);

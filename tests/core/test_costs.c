@@ -35,7 +35,7 @@ TEST(a_paste_that_changes_nothing_adds_no_blocks) {
     assert_ok(karst_blocks_add(karst_grid_blocks(source), KARST_DESC(karst_block, .name = "stone"), &stone));
     assert_ok(karst_grid_fill_box(source, all(-200), all(-100), stone, NULL));
     assert_ok(karst_grid_paste(target, source, NULL, KARST_DESC(karst_edit_desc, .mode = KARST_EDIT_INTO_AIR)));
-    assert_int_equal(karst_blocks_count(karst_grid_blocks(target)), 0);
+    assert_int_equal(karst_blocks_last_id(karst_grid_blocks(target)), 0);
     karst_grid_destroy(source);
     karst_grid_destroy(target);
 }

@@ -34,7 +34,7 @@ TEST(a_scene_moves_a_character_as_a_lone_grid_does) {
         run_for(&play, TICK);
         stroll(&alone, grid, TICK,
                KARST_DESC(karst_character_step_desc,
-                          .placement = KARST_DESC(karst_placement, .transform = &where, .voxel_size = 0.5)));
+                          .site = KARST_DESC(karst_grid_site, .transform = &where, .voxel_size = 0.5)));
         const karst_dvec3 feet = pose_of(&play, who).position;
         assert_memory_equal(&feet, &alone.position, sizeof feet);
     }

@@ -98,7 +98,7 @@ TEST(endless_ground_holds_all_that_is_not_cut_free) {
     const karst_setting settings[] = {{"relief", "0"}};
     assert_ok(karst_generator_create(
         KARST_DESC(karst_generator_desc, .name = "layered", .settings = settings, .setting_count = 1), &flat));
-    assert_ok(karst_grid_create_endless(KARST_DESC(karst_world_desc, .generator = flat), &land));
+    assert_ok(karst_grid_create_endless(KARST_DESC(karst_endless_desc, .generator = flat), &land));
     karst_generator_destroy(flat);
     fill(land, at(0, -5, 0), at(3, 299, 3), RED);
     const karst_entity ground = add_voxels(&play, NULL, land, 1, NULL);

@@ -89,7 +89,7 @@ TEST(one_pass_handles_parents_that_were_spawned_after_their_children) {
     }
     karst_transform *worlds = worlds_of(scene);
     for (int i = 0; i < LENGTH; i++) assert_true(worlds[karst_entity_index(chain[i])].position.x == LENGTH - i);
-    assert_refused(karst_scene_worlds(scene, worlds, LENGTH - 1), "299");
+    assert_refused(karst_scene_world_transforms(scene, worlds, LENGTH - 1), "299");
     free(worlds);
     karst_scene_destroy(scene);
 }
@@ -196,7 +196,7 @@ TEST(every_call_refuses_a_stale_id_and_names_it) {
     assert_refused(karst_entity_set_transform(scene, stale, KARST_AT(1, 1, 1)), name);
     assert_refused(karst_entity_children(scene, stale, NULL, 0, &count), name);
     assert_refused(karst_entity_child(scene, stale, 0, &child), name);
-    assert_refused(karst_entity_world(scene, stale, &info.transform), name);
+    assert_refused(karst_entity_world_transform(scene, stale, &info.transform), name);
     assert_refused(karst_entity_show(scene, stale, pair->state.grids[0].id, 1), name);
     assert_refused(karst_component_set(scene, stale, cargo_type(scene), NULL), name);
     assert_refused(karst_component_get(scene, stale, cargo_type(scene), &data), name);

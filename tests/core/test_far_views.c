@@ -101,7 +101,7 @@ TEST(a_grid_and_its_frozen_copies_are_drawn_as_the_scene_was) {
 TEST(a_static_grid_is_drawn_by_levels_while_it_is_streamed) {
     karst_generator *generator = terrain_create("layered", COLORED);
     karst_grid *grid;
-    assert_ok(karst_generator_bake(generator, (karst_box){{-100, -40, -100}, {500, 40, 300}}, NULL, &grid));
+    assert_ok(karst_grid_generate(generator, (karst_box){{-100, -40, -100}, {500, 40, 300}}, NULL, &grid));
     karst_generator_destroy(generator);
     const karst_camera camera = *KARST_DESC(karst_camera, .eye = EYE, .target = HORIZON);
     const snapshot whole = snapshot_of(renderer, NULL, grid, &camera, KARST_RENDER_SHADED);
@@ -185,8 +185,8 @@ TEST(an_edit_and_a_huge_carve_show_from_afar) {
 TEST(drawing_generates_nothing_and_survives_each_failed_allocation) {
     vista opened = vista_open(endless_create(NULL, NULL), false);
     vista_settle(&opened, EYE);
-    karst_world_stats before = {.struct_size = sizeof before}, after = before;
-    assert_ok(karst_grid_measure_world(opened.grid, &before));
+    karst_endless_stats before = {.struct_size = sizeof before}, after = before;
+    assert_ok(karst_grid_measure_endless(opened.grid, &before));
     test_allocator counting;
     test_allocator_init(&counting);
     karst_renderer *starved;
@@ -205,7 +205,7 @@ TEST(drawing_generates_nothing_and_survives_each_failed_allocation) {
         assert_int_equal(counting.live_bytes, live);
     }
     assert_true(granted > 3);
-    assert_ok(karst_grid_measure_world(opened.grid, &after));
+    assert_ok(karst_grid_measure_endless(opened.grid, &after));
     assert_int_equal(after.generated, before.generated);
     karst_renderer_destroy(starved);
     vista_close(&opened);

@@ -56,7 +56,7 @@ static void check_pieces(const karst_generator *generator, karst_box box, uint32
     karst_voxel *baked = malloc(whole.count * sizeof *baked);
     size_t solid = 0;
     assert_non_null(baked);
-    assert_ok(karst_generator_bake(generator, box, KARST_DESC(karst_bake_desc, .level = level), &grid));
+    assert_ok(karst_grid_generate(generator, box, KARST_DESC(karst_level_desc, .level = level), &grid));
     assert_ok(karst_grid_read(grid, box, baked, whole.count));
     assert_true(memcmp(baked, whole.values, whole.count * sizeof *baked) == 0);
     for (size_t i = 0; i < whole.count; i++) solid += baked[i] != KARST_AIR;
@@ -87,7 +87,7 @@ static uint64_t baked_hash(const karst_generator *generator, uint32_t level, con
     karst_grid *grid;
     uint64_t hash;
     const karst_box box = {{-170, -100, -170}, {169, 160, 169}};
-    assert_ok(karst_generator_bake(generator, box, KARST_DESC(karst_bake_desc, .level = level, .tasks = tasks), &grid));
+    assert_ok(karst_grid_generate(generator, box, KARST_DESC(karst_level_desc, .level = level, .tasks = tasks), &grid));
     assert_ok(karst_grid_hash(grid, NULL, &hash));
     karst_grid_destroy(grid);
     return hash;
@@ -175,7 +175,7 @@ TEST(a_bad_setting_is_refused_with_its_key_and_the_accepted_values) {
 
     karst_grid *grid;
     generator = terrain_create(NULL, "");
-    assert_status(karst_generator_bake(generator, cube_around(all(0), 1000000), NULL, &grid), KARST_ERROR_LIMIT);
+    assert_status(karst_grid_generate(generator, cube_around(all(0), 1000000), NULL, &grid), KARST_ERROR_LIMIT);
     assert_error_mentions("too large");
     assert_status(
         karst_generator_read(generator, cube_around(all(KARST_COORD_MAX / 2 + 1), 0), 1, &(karst_voxel){0}, 1),
@@ -211,7 +211,7 @@ TEST(a_host_is_only_asked_for_what_it_does_not_decline) {
     assert_ok(terrain_try(
         (karst_generator_desc){.name = "sheet", .generate = make_sheet, .uniform = sheet_is_uniform, .user = &boxes},
         "any=thing", &generator));
-    assert_ok(karst_generator_bake(generator, (karst_box){{-64, -1000000, -10}, {63, 1000000, 9}}, NULL, &grid));
+    assert_ok(karst_grid_generate(generator, (karst_box){{-64, -1000000, -10}, {63, 1000000, 9}}, NULL, &grid));
     assert_int_equal(boxes, 4);
     assert_int_equal(karst_grid_count(grid), 128ULL * 20 * 1000000 + 128 * 20 / 2);
     assert_true(karst_grid_get(grid, at(-3, 0, 4)) == RED && karst_grid_get(grid, at(63, -999999, 9)) == BLUE);
@@ -219,7 +219,7 @@ TEST(a_host_is_only_asked_for_what_it_does_not_decline) {
     check_pieces(generator, cube_around(at(3, -9, 60), 20), 0, &(rng){2});
 
     boxes = 1000;
-    assert_status(karst_generator_bake(generator, cube_around(all(0), 3), NULL, &grid), KARST_ERROR_IO);
+    assert_status(karst_grid_generate(generator, cube_around(all(0), 3), NULL, &grid), KARST_ERROR_IO);
     assert_error_mentions("\"sheet\" failed");
     karst_generator_destroy(generator);
 }
@@ -237,7 +237,7 @@ TEST(running_out_of_memory_leaks_nothing) {
         karst_status status =
             terrain_try((karst_generator_desc){.blocks = blocks, .allocator = &memory.interface}, BUSY, &generator);
         if (status == KARST_OK)
-            status = karst_generator_bake(generator, (karst_box){{-4, -200, 0}, {3, 70, 7}}, NULL, &grid);
+            status = karst_grid_generate(generator, (karst_box){{-4, -200, 0}, {3, 70, 7}}, NULL, &grid);
         karst_grid_destroy(grid);
         karst_generator_destroy(generator);
         assert_int_equal(memory.live_bytes, 0);

@@ -190,7 +190,7 @@ static void check_refusal(karst_grid *grid, bytes message, karst_status expected
     assert_error_mentions(mention);
     assert_same_voxels(grid, before);
     assert_int_equal(karst_grid_version(grid), karst_grid_version(before));
-    assert_int_equal(karst_blocks_count(karst_grid_blocks(grid)), 0);
+    assert_int_equal(karst_blocks_last_id(karst_grid_blocks(grid)), 0);
     karst_grid_destroy(before);
     karst_grid_destroy(grid);
 }
@@ -318,7 +318,7 @@ TEST(any_allocation_may_fail) {
         assert_status(status, refused ? KARST_ERROR_MEMORY : KARST_OK);
         assert_same_voxels(peer, refused ? start : sender);
         assert_int_equal(hash_of(peer), hash_of(refused ? start : sender));
-        assert_int_equal(karst_blocks_count(karst_grid_blocks(peer)), !refused);
+        assert_int_equal(karst_blocks_last_id(karst_grid_blocks(peer)), !refused);
         karst_grid_destroy(start);
         karst_grid_destroy(peer);
         karst_grid_destroy(sender);
@@ -340,7 +340,7 @@ TEST(restoring_puts_back_voxels_and_blocks_without_allocating) {
     }
     assert_int_equal(pair->allocator.calls, calls);
     assert_twins_match(pair);
-    assert_int_equal(karst_blocks_count(blocks), 0);
+    assert_int_equal(karst_blocks_last_id(blocks), 0);
     assert_status(karst_grid_restore(pair->grid, stranger), KARST_ERROR_ARGUMENT);
     assert_status(karst_grid_restore(saved, pair->grid), KARST_ERROR_ARGUMENT);
     karst_grid_destroy(stranger);

@@ -23,7 +23,7 @@ static karst_grid *showroom_create(void) {
     for (uint32_t i = 0; i < 90; i++) {
         const karst_ivec3 cell = random_cell(&random, between(at(-18, 0, -18), at(15, 6, 15)));
         const karst_voxel value =
-            i % 7 < 6 ? values[i % 7] : 1 + rng_below(&random, karst_blocks_count(karst_grid_blocks(grid)));
+            i % 7 < 6 ? values[i % 7] : 1 + rng_below(&random, karst_blocks_last_id(karst_grid_blocks(grid)));
         assert_ok(karst_grid_fill_box(grid, cell, plus(cell, all((int32_t)i % 4)), value, NULL));
     }
     return grid;

@@ -23,7 +23,7 @@ static karst_scene *shore_create(rng *random) {
     for (uint32_t i = 0; i < 300; i++) {
         const karst_ivec3 cell = random_cell(random, between(at(-25, -4, -25), at(25, 4, 25)));
         const karst_voxel value =
-            i % 2 ? others[i / 2 % COUNT_OF(others)] : 1 + rng_below(random, karst_blocks_count(blocks));
+            i % 2 ? others[i / 2 % COUNT_OF(others)] : 1 + rng_below(random, karst_blocks_last_id(blocks));
         assert_ok(karst_grid_fill_box(grid, cell, plus(cell, all((int32_t)i % 3)), value, NULL));
     }
     assert_ok(karst_grid_pack(grid));

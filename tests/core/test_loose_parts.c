@@ -226,7 +226,7 @@ static void open_ruin(ruin *site, karst_box box, const karst_box *block) {
         site->entity = add_voxels(&site->plays[i], NULL, i ? twin : grid, 1, NULL);
         assert_ok(karst_entity_set_anchors(site->plays[i].scene, site->entity, &site->anchor, has_box));
         assert_ok(karst_scene_set_destruction(site->plays[i].scene,
-                                              KARST_DESC(karst_destruction_settings, .least_voxels = LEAST_VOXELS)));
+                                              KARST_DESC(karst_destruction_settings, .min_voxels = LEAST_VOXELS)));
     }
 }
 

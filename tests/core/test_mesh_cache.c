@@ -95,7 +95,7 @@ TEST(profiles_are_apart_and_one_removal_frees_them_all) {
     assert_int_equal(host_flush(&f.host, f.grid), 3);
     assert_ok(karst_grid_set(f.grid, all(5), KARST_AIR, NULL));
     host_flush(&f.host, f.grid);
-    assert_int_equal(f.host.changes[KARST_MESH_REMOVED], 2);
+    assert_int_equal(f.host.changes[KARST_SECTION_REMOVED], 2);
     assert_ok(karst_mesh_cache_set_region(f.host.cache, &(karst_box){all(0), all(32)}));
     assert_int_equal(host_poll(&f.host), 2);
     assert_ok(karst_mesh_cache_remove_profile(f.host.cache, f.profile));
@@ -201,9 +201,10 @@ static bool flush_with_refusal(size_t granted) {
     assert_status(status, refused ? KARST_ERROR_MEMORY : KARST_OK);
     host_poll(&f.host);
     const karst_mesh_cache_stats stats = host_stats(&f.host);
-    assert_true(f.host.changes[KARST_MESH_REMOVED] == 0 && stats.running == 0);
+    assert_true(f.host.changes[KARST_SECTION_REMOVED] == 0 && stats.running == 0);
     // Either nothing was marked, or all was and each section is still waiting or done.
-    const uint64_t marked = stats.waiting + f.host.changes[KARST_MESH_ADDED] + f.host.changes[KARST_MESH_REPLACED];
+    const uint64_t marked =
+        stats.waiting + f.host.changes[KARST_SECTION_ADDED] + f.host.changes[KARST_SECTION_REPLACED];
     assert_true(marked == 0 || marked == 36);
 
     host_flush(&f.host, f.grid);

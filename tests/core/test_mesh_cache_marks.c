@@ -50,7 +50,7 @@ TEST(a_thousand_edits_make_one_rebuild) {
         assert_int_equal(host_mark(&host, grid), 1);
     }
     assert_int_equal(host_flush(&host, grid), 1);
-    assert_int_equal(host.changes[KARST_MESH_REPLACED], 1);
+    assert_int_equal(host.changes[KARST_SECTION_REPLACED], 1);
     host_destroy(&host);
     karst_grid_destroy(grid);
 }
@@ -139,10 +139,10 @@ TEST(a_huge_world_costs_only_its_region) {
     karst_box region = {all(-64), all(31)};
     assert_ok(karst_mesh_cache_set_region(host.cache, &region));
     assert_in_range(host_flush(&host, grid), 1, 27);
-    assert_int_equal(host.changes[KARST_MESH_ADDED], 27 - 8);
+    assert_int_equal(host.changes[KARST_SECTION_ADDED], 27 - 8);
     assert_ok(karst_grid_fill_box(grid, all(-99995), all(4), BLUE, NULL));
     assert_in_range(host_flush(&host, grid), 1, 27);
-    assert_int_equal(host.changes[KARST_MESH_REPLACED], 27 - 8);
+    assert_int_equal(host.changes[KARST_SECTION_REPLACED], 27 - 8);
 
     region.min.x -= 32, region.max.x -= 32;
     assert_ok(karst_mesh_cache_set_region(host.cache, &region));

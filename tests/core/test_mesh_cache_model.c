@@ -130,7 +130,7 @@ static void update(game *g) {
     const karst_ivec3 cell = random_cell(&g->random, g->room);
     karst_mesh_update_desc desc = {.struct_size = sizeof desc, .focus = &(karst_dvec3){cell.x, cell.y, cell.z}};
     desc.max_meshes = rng_below(&g->random, 4);
-    desc.flags = rng_one_in(&g->random, 2) ? KARST_UPDATE_MARK_ONLY : 0;
+    desc.flags = rng_one_in(&g->random, 2) ? KARST_MESH_UPDATE_MARK_ONLY : 0;
     assert_ok(karst_mesh_cache_update(g->host.cache, g->grid, &desc));
 }
 

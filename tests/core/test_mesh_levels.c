@@ -35,7 +35,7 @@ TEST(arrival_adds_and_eviction_removes) {
 
         fly_and_load(&trip, 200, -70);
         host_flush(&trip.host, trip.grid);
-        assert_true(trip.host.changes[KARST_MESH_ADDED] && trip.host.changes[KARST_MESH_REMOVED]);
+        assert_true(trip.host.changes[KARST_SECTION_ADDED] && trip.host.changes[KARST_SECTION_REMOVED]);
         mesh_flight_check(&trip);
         assert_ok(karst_stream_pump(trip.stream, NULL));
         assert_int_equal(host_flush(&trip.host, trip.grid), 0);
@@ -196,7 +196,7 @@ TEST(from_afar_blocks_are_meshed_as_their_colours_are) {
     const karst_box section = {{0, 0, 0}, {15, 15, 15}};
     for (int i = 0; i < 2000; i++) {
         const karst_ivec3 cell = random_cell(&random, box_grown(section, 1));
-        const karst_voxel id = 1 + rng_below(&random, karst_blocks_count(blocks));
+        const karst_voxel id = 1 + rng_below(&random, karst_blocks_last_id(blocks));
         assert_ok(karst_grid_set(built, cell, id, NULL));
         assert_ok(karst_grid_set(colored, cell, karst_blocks_look(blocks, id) | KARST_RGB(0, 0, 0), NULL));
     }
@@ -236,8 +236,8 @@ TEST(the_pure_meshers_generate_nothing) {
         assert_int_equal(mesh->batch_count, 0);
         karst_mesh_destroy(mesh);
     }
-    karst_world_stats stats = {.struct_size = sizeof stats};
-    assert_ok(karst_grid_measure_world(grid, &stats));
+    karst_endless_stats stats = {.struct_size = sizeof stats};
+    assert_ok(karst_grid_measure_endless(grid, &stats));
     assert_int_equal(stats.generated, 0);
     karst_grid_destroy(grid);
 }

@@ -139,9 +139,9 @@ TEST(a_lone_grid_that_moves_shoves_a_flier) {
     who.mode = KARST_CHARACTER_FLY;
     for (int step = 0; step < 10; step++) {
         const double face = 2.0 * step - 1;
-        const karst_placement *placed =
-            KARST_DESC(karst_placement, .transform = KARST_AT(face, 0, 0), .voxel_size = 0.1);
-        stroll(&who, pane, TICK, KARST_DESC(karst_character_step_desc, .placement = placed));
+        const karst_grid_site *placed =
+            KARST_DESC(karst_grid_site, .transform = KARST_AT(face, 0, 0), .voxel_size = 0.1);
+        stroll(&who, pane, TICK, KARST_DESC(karst_character_step_desc, .site = placed));
         assert_near(who.position.x, fmax(face + 0.4, 0), 1e-6);
     }
     karst_grid_destroy(pane);

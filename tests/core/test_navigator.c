@@ -219,8 +219,8 @@ TEST(an_unreachable_goal_in_an_endless_world_ends_within_the_budget) {
 
     const karst_route to_afar = route_of(navigator, land, all(0), at(KARST_COORD_MAX, 0, -KARST_COORD_MAX));
     assert_true(to_afar.outcome == KARST_ROUTE_BUDGET_SPENT && to_afar.searched == 1000 && to_afar.count > 800);
-    karst_world_stats stats = {.struct_size = sizeof stats};
-    assert_ok(karst_grid_measure_world(land, &stats));
+    karst_endless_stats stats = {.struct_size = sizeof stats};
+    assert_ok(karst_grid_measure_endless(land, &stats));
     assert_true(columns_read(navigator) < 100000 && stats.generated < 200 && karst_grid_count(land) == 0);
 
     karst_route_outcome outcome;

@@ -118,7 +118,7 @@ TEST(a_failed_paste_leaves_the_block_set_alone) {
     const karst_blocks *blocks = karst_grid_blocks(pair->grid);
     FOR_EACH_REFUSAL(&pair->allocator, karst_grid_paste(pair->grid, source, NULL, NULL)) {
         assert_int_equal(karst_grid_count(pair->grid), 0);
-        assert_int_equal(karst_blocks_count(blocks), 0);
+        assert_int_equal(karst_blocks_last_id(blocks), 0);
         assert_false(karst_blocks_material(blocks, metal, &(karst_material){.struct_size = sizeof(karst_material)}));
     }
     assert_int_equal(karst_grid_get(pair->grid, all(0)), karst_blocks_find(blocks, "gold"));
@@ -137,7 +137,7 @@ TEST(a_failed_addition_leaves_a_block_set_as_it_was) {
         const char name[] = {'b', (char)('!' + i), '\0'};
         karst_voxel id;
         FOR_EACH_REFUSAL(&allocator, karst_blocks_add(blocks, KARST_DESC(karst_block, .name = name), &id)) {
-            assert_int_equal(karst_blocks_count(blocks), i);
+            assert_int_equal(karst_blocks_last_id(blocks), i);
             assert_int_equal(karst_blocks_find(blocks, name), KARST_AIR);
         }
         assert_int_equal(karst_blocks_find(blocks, name), i + 1);

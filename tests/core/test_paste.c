@@ -116,7 +116,7 @@ TEST(blocks_are_matched_by_name_and_bring_their_materials) {
     assert_ok(karst_grid_write(source, between(all(0), at(2, 0, 0)), (karst_voxel[]){gold, stone, 99}, 3, NULL));
 
     assert_ok(karst_grid_paste(grid, source, NULL, NULL));
-    assert_int_equal(karst_blocks_count(karst_grid_blocks(grid)), 2);
+    assert_int_equal(karst_blocks_last_id(karst_grid_blocks(grid)), 2);
     assert_int_equal(karst_grid_get(grid, all(0)), karst_blocks_find(karst_grid_blocks(grid), "gold"));
     assert_true(smoothness_at(grid, all(0)) == 0.75F);
     assert_int_equal(karst_grid_get(grid, at(1, 0, 0)), own_stone);
@@ -135,7 +135,7 @@ TEST(a_paste_that_runs_out_of_materials_changes_nothing) {
 
     assert_status(karst_grid_paste(grid, source, NULL, NULL), KARST_ERROR_LIMIT);
     assert_int_equal(karst_grid_count(grid), 0);
-    assert_int_equal(karst_blocks_count(karst_grid_blocks(grid)), 0);
+    assert_int_equal(karst_blocks_last_id(karst_grid_blocks(grid)), 0);
     karst_grid_destroy(source);
     karst_grid_destroy(grid);
 }

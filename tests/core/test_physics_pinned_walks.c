@@ -48,10 +48,10 @@ TEST(walks_on_a_tilted_grid_have_their_pinned_hash) {
     karst_character who = character_at(0, 6, 0);
     uint64_t hash = 0;
     for (uint32_t step = 0; step < 4000; step++) {
-        const karst_placement *placed = KARST_DESC(karst_placement, .transform = step < 2000 ? NULL : &where);
+        const karst_grid_site *placed = KARST_DESC(karst_grid_site, .transform = step < 2000 ? NULL : &where);
         uint64_t bits[3];
         fidget(&who, &random);
-        stroll(&who, grid, TICK, KARST_DESC(karst_character_step_desc, .placement = placed));
+        stroll(&who, grid, TICK, KARST_DESC(karst_character_step_desc, .site = placed));
         memcpy(bits, &who.position, sizeof bits);
         for (int i = 0; i < 3; i++) hash = rng_next(&(rng){hash ^ bits[i]});
     }

@@ -46,7 +46,7 @@ TEST(centres_and_fractional_points_survive_a_round_trip) {
         const double x = tile.x + (i & 8 ? rng_real(&random, -0.499, 0.499) : 0),
                      y = tile.y + (i & 8 ? rng_real(&random, -0.499, 0.499) : 0);
         karst_tile_point back;
-        assert_ok(karst_tile_point_of_plane(&space, projected(space, x, y), &back));
+        assert_ok(karst_tile_point_from_plane(&space, projected(space, x, y), &back));
         assert_true(fabs(back.x - x) + fabs(back.y - y) < (i & 4 ? 1e-5 : 1e-9));
         assert_pair(holding(back.x, back.y), tile.x, tile.y);
     }
@@ -58,25 +58,23 @@ TEST(a_tile_is_centred_on_its_integer_and_a_voxel_starts_at_it) {
     assert_pair(holding(-2.5, -2.51), -2, -3);
     const karst_dvec3 among_voxels = karst_tile_point_to_voxels((karst_tile_point){-3, 7.25}, 9);
     assert_true(among_voxels.x == -2.5 && among_voxels.y == 9 && among_voxels.z == 7.75);
-    assert_pair(karst_tile_point_of_voxels(among_voxels), -3, 7.25);
+    assert_pair(karst_tile_point_from_voxels(among_voxels), -3, 7.25);
 }
 
 TEST(neighbours_come_in_a_fixed_order_within_bounds) {
     const karst_tile expected[] = {{-5, 1}, {-4, 2}, {-5, 3}, {-6, 2}, {-4, 1}, {-4, 3}, {-6, 3}, {-6, 1}};
     karst_tile found[8];
-    assert_int_equal(karst_tile_neighbours((karst_tile){-5, 2}, true, NULL, found), 8);
+    assert_int_equal(karst_tile_neighbors((karst_tile){-5, 2}, true, NULL, found), 8);
     assert_memory_equal(found, expected, sizeof expected);
-    assert_int_equal(karst_tile_neighbours((karst_tile){-5, 2}, false, NULL, found), 4);
+    assert_int_equal(karst_tile_neighbors((karst_tile){-5, 2}, false, NULL, found), 4);
     assert_pair(karst_heading_offset(KARST_SOUTH_WEST), -1, 1);
     assert_pair(karst_heading_offset(8), 0, 0);
 
     const karst_tile_rect bounds = {{0, 9}, {-5, 2}};
-    assert_true(karst_tile_rect_holds(bounds, (karst_tile){-5, 9}) &&
-                !karst_tile_rect_holds(bounds, (karst_tile){1, 9}));
-    assert_int_equal(karst_tile_neighbours((karst_tile){-5, 2}, true, &bounds, found), 3);
+    assert_int_equal(karst_tile_neighbors((karst_tile){-5, 2}, true, &bounds, found), 3);
     assert_pair(found[2], -4, 3);
-    assert_int_equal(karst_tile_neighbours((karst_tile){KARST_COORD_MAX, 0}, true, NULL, found), 5);
-    assert_int_equal(karst_tile_neighbours((karst_tile){INT32_MAX, INT32_MIN}, true, NULL, found), 0);
+    assert_int_equal(karst_tile_neighbors((karst_tile){KARST_COORD_MAX, 0}, true, NULL, found), 5);
+    assert_int_equal(karst_tile_neighbors((karst_tile){INT32_MAX, INT32_MIN}, true, NULL, found), 0);
 }
 
 TEST(bad_input_is_named) {
@@ -90,9 +88,9 @@ TEST(bad_input_is_named) {
         assert_error_mentions("tile_height");
     }
     const karst_tile_space space = {.tile_width = 1e-6, .tile_height = 1};
-    assert_status(karst_tile_point_of_plane(&space, (karst_plane_point){NAN, 0}, &point), KARST_ERROR_ARGUMENT);
+    assert_status(karst_tile_point_from_plane(&space, (karst_plane_point){NAN, 0}, &point), KARST_ERROR_ARGUMENT);
     assert_error_mentions("finite");
-    assert_status(karst_tile_point_of_plane(&space, (karst_plane_point){1e308, 0}, &point), KARST_ERROR_LIMIT);
+    assert_status(karst_tile_point_from_plane(&space, (karst_plane_point){1e308, 0}, &point), KARST_ERROR_LIMIT);
     assert_status(karst_tile_holding((karst_tile_point){0, INFINITY}, &tile), KARST_ERROR_ARGUMENT);
     assert_status(karst_tile_holding((karst_tile_point){KARST_COORD_MAX + 0.5, 0}, &tile), KARST_ERROR_LIMIT);
     assert_error_mentions("1073741824");

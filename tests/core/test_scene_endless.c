@@ -26,7 +26,7 @@ static void add_props(const vista *opened, karst_scene *scene) {
 static pairing pairing_open(bool is_askew) {
     pairing both = {.endless = vista_open(endless_create("natural", SETTINGS), is_askew)};
     karst_grid *baked;
-    assert_ok(karst_generator_bake(karst_grid_generator(both.endless.grid), cube_around(all(0), BAKED), NULL, &baked));
+    assert_ok(karst_grid_generate(karst_grid_generator(both.endless.grid), cube_around(all(0), BAKED), NULL, &baked));
     assert_ok(karst_scene_create(NULL, &both.baked));
     yard_place(both.baked, baked, &both.endless.place, both.endless.voxel_size);
     add_props(&both.endless, both.endless.scene);
@@ -122,8 +122,8 @@ TEST(answers_do_not_depend_on_what_is_loaded) {
 }
 
 static uint64_t generated_by(const karst_grid *grid) {
-    karst_world_stats stats = {.struct_size = sizeof stats};
-    assert_ok(karst_grid_measure_world(grid, &stats));
+    karst_endless_stats stats = {.struct_size = sizeof stats};
+    assert_ok(karst_grid_measure_endless(grid, &stats));
     return stats.generated;
 }
 
@@ -162,7 +162,7 @@ TEST(an_extent_bounds_the_answers_and_nothing_loaded_has_no_bounds) {
     const karst_box extent = cube_around(all(0), 100);
     karst_grid *grid;
     assert_ok(
-        karst_grid_create_endless(KARST_DESC(karst_world_desc, .generator = generator, .extent = &extent), &grid));
+        karst_grid_create_endless(KARST_DESC(karst_endless_desc, .generator = generator, .extent = &extent), &grid));
     karst_generator_destroy(generator);
     vista opened = vista_open(grid, false);
     karst_scene_hit hit;
@@ -205,7 +205,7 @@ static vista damaged_vista(void) {
     karst_grid *grid;
     assert_ok(karst_store_create(KARST_DESC(karst_store_desc, .put = put_nowhere, .get = get_rubbish), &store));
     assert_ok(karst_grid_create_endless(
-        KARST_DESC(karst_world_desc, .generator = generator, .store = store, .cache_bytes = 1), &grid));
+        KARST_DESC(karst_endless_desc, .generator = generator, .store = store, .cache_bytes = 1), &grid));
     karst_store_destroy(store);
     karst_generator_destroy(generator);
     vista opened = vista_open(grid, false);

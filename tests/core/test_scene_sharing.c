@@ -81,8 +81,8 @@ TEST(a_peer_stops_sharing_a_block_set_that_the_sender_does_not) {
     add_grid(peer, KARST_DESC(karst_grid_desc, .blocks = blocks_of(peer, add_grid(peer, NULL))));
     assert_ok(karst_blocks_add(blocks_of(source, first), KARST_DESC(karst_block, .name = "stone"), NULL));
     repair(peer, source);
-    assert_int_equal(karst_blocks_count(blocks_of(peer, first)), 1);
-    assert_int_equal(karst_blocks_count(blocks_of(peer, second)), 0);
+    assert_int_equal(karst_blocks_last_id(blocks_of(peer, first)), 1);
+    assert_int_equal(karst_blocks_last_id(blocks_of(peer, second)), 0);
     karst_scene_destroy(source);
     karst_scene_destroy(peer);
 }

@@ -70,14 +70,14 @@ TEST(viewers_load_and_evict_by_their_two_cylinders) {
 TEST(distances_are_in_world_units) {
     realm *world = realm_create((realm_desc){0});
     const karst_transform placed = {{1000, 50, 0}, karst_quat_turn((karst_dvec3){0, 1, 0}, 90), {2, 2, 2}};
-    assert_ok(karst_stream_place(world->stream, &placed, 0.125));
+    assert_ok(karst_stream_set_transform(world->stream, &placed, 0.125));
     const karst_viewer_desc *desc =
         KARST_DESC(karst_viewer_desc, .position = {1500, 50, 0}, .load_radius = 32, .load_height = 4);
     assert_ok(karst_stream_add_viewer(world->stream, desc, NULL));
     assert_ok(karst_stream_flush(world->stream));
     assert_true(has_cell(world, at(0, 0, 2000 + 125)) && has_cell(world, at(-125, -15, 2000)));
     assert_false(has_cell(world, at(0, 0, 2000 + 200)) || has_cell(world, at(0, 70, 2000)));
-    assert_ok(karst_stream_place(world->stream, NULL, 1));
+    assert_ok(karst_stream_set_transform(world->stream, NULL, 1));
     assert_ok(karst_stream_flush(world->stream));
     assert_true(has_cell(world, at(1500, 50, 0)));
     assert_false(has_cell(world, at(0, 0, 2000)));
@@ -130,9 +130,9 @@ TEST(bad_viewers_are_refused_with_the_field_and_what_it_accepts) {
         assert_refused(karst_stream_set_viewer(world->stream, world->viewer, &desc), cases[i].field);
         assert_error_mentions(cases[i].accepted);
     }
-    assert_refused(karst_stream_place(world->stream, NULL, 0), "voxel size");
-    assert_refused(karst_stream_place(world->stream, &(karst_transform){.rotation.w = 1, .scale = {1, 2, 1}}, 1),
-                   "scale");
+    assert_refused(karst_stream_set_transform(world->stream, NULL, 0), "voxel size");
+    assert_refused(
+        karst_stream_set_transform(world->stream, &(karst_transform){.rotation.w = 1, .scale = {1, 2, 1}}, 1), "scale");
     assert_ok(karst_stream_flush(world->stream));
     assert_int_equal(stream_stats(world->stream).loaded, 1);
     realm_destroy(world);

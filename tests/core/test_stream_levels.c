@@ -200,7 +200,7 @@ TEST(a_coarse_cell_takes_one_of_its_highest_voxels) {
             edit_apply_to_dense(&change, &model);
             edit_destroy(&change);
         }
-        assert_ok(karst_grid_coarsen(grid, KARST_DESC(karst_bake_desc, .level = level), &coarse));
+        assert_ok(karst_grid_coarsen(grid, KARST_DESC(karst_level_desc, .level = level), &coarse));
         check_coarse(coarse, &model, level);
         karst_grid_destroy(coarse);
         karst_grid_destroy(grid);
@@ -212,7 +212,7 @@ TEST(coarsening_skips_the_space_between_voxels) {
     karst_grid *grid = new_grid(NULL), *coarse;
     assert_ok(karst_grid_fill_box(grid, all(-KARST_COORD_MAX), all(65535 - KARST_COORD_MAX), RED, NULL));
     assert_ok(karst_grid_set(grid, all(KARST_COORD_MAX), BLUE, NULL));
-    assert_ok(karst_grid_coarsen(grid, KARST_DESC(karst_bake_desc, .level = 1), &coarse));
+    assert_ok(karst_grid_coarsen(grid, KARST_DESC(karst_level_desc, .level = 1), &coarse));
     assert_int_equal(karst_grid_count(coarse), 32768ULL * 32768 * 32768 + 1);
     assert_int_equal(karst_grid_get(coarse, all(KARST_COORD_MAX / 2)), BLUE);
     karst_grid_destroy(coarse);
@@ -260,7 +260,7 @@ TEST(coarsening_does_what_recurs_once) {
     assert_ok(karst_grid_set(grid, plus(mark, at(0, 1, 0)), BLUE, NULL));
     assert_ok(karst_grid_fill_box(expected, coarser(box.min, 1), coarser(box.max, 1), RED, NULL));
     assert_ok(karst_grid_set(expected, coarser(mark, 1), BLUE, NULL));
-    assert_ok(karst_grid_coarsen(grid, KARST_DESC(karst_bake_desc, .level = 1), &coarse));
+    assert_ok(karst_grid_coarsen(grid, KARST_DESC(karst_level_desc, .level = 1), &coarse));
     assert_int_equal(karst_grid_count(coarse), karst_grid_count(expected));
     assert_int_equal(world_hash(coarse, NULL), world_hash(expected, NULL));
     karst_grid_destroy(expected);

@@ -27,7 +27,7 @@ static void travel(karst_kernel kernel, uint32_t workers, const karst_tasks *tas
     karst_stream *stream;
     karst_viewer viewer;
     assert_ok(terrain_try((karst_generator_desc){.kernel = kernel}, "seed=7", &generator));
-    assert_ok(karst_grid_create_endless(KARST_DESC(karst_world_desc, .generator = generator), &grid));
+    assert_ok(karst_grid_create_endless(KARST_DESC(karst_endless_desc, .generator = generator), &grid));
     assert_ok(karst_stream_create(
         grid, KARST_DESC(karst_stream_desc, .far_levels = 2, .workers = workers, .tasks = tasks), &stream));
     if (seed % 2) edit_world(grid);

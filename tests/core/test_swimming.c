@@ -20,7 +20,7 @@ static uint32_t count_jumps(karst_character *who, const karst_grid *grid, uint32
 TEST(at_rest_it_bobs_with_dry_eyes_in_voxels_and_in_boxes) {
     karst_grid *pool = field_with_pool(12), *dry = new_field();
     const karst_transform upside_down = {{0, -40, 0}, {1, 0, 0, 0}, {2, 2, 2}};
-    const karst_placement *boxed = KARST_DESC(karst_placement, .transform = &upside_down, .water_count = 1,
+    const karst_grid_site *boxed = KARST_DESC(karst_grid_site, .transform = &upside_down, .water_count = 1,
                                               .water = &(karst_dbox){{-9, -20, -9}, {9, 0, 9}});
     build(dry, (karst_box){{-20, -16, -20}, {20, -1, 20}}, KARST_AIR);
     karst_character who = character_at(0, 3, 0), twin = who;
@@ -28,7 +28,7 @@ TEST(at_rest_it_bobs_with_dry_eyes_in_voxels_and_in_boxes) {
     for (uint32_t i = 0; i < 900; i++) {
         const bool was_rising = who.velocity.y > 0;
         stroll(&who, pool, TICK, NULL);
-        stroll(&twin, dry, TICK, KARST_DESC(karst_character_step_desc, .placement = boxed));
+        stroll(&twin, dry, TICK, KARST_DESC(karst_character_step_desc, .site = boxed));
         assert_near(twin.position.y, who.position.y, 1e-9);
         turns += was_rising != (who.velocity.y > 0);
     }
@@ -56,8 +56,8 @@ TEST(it_swims_past_one_share_and_until_another) {
     who.buoyancy = 0;
     for (size_t i = 0; i < COUNT_OF(tides); i++) {
         const karst_dbox water = {{-9, -1, -9}, {9, 1.8 * tides[i].share, 9}};
-        const karst_placement *flooded = KARST_DESC(karst_placement, .water = &water, .water_count = 1);
-        stroll(&who, grid, 0.1, KARST_DESC(karst_character_step_desc, .placement = flooded));
+        const karst_grid_site *flooded = KARST_DESC(karst_grid_site, .water = &water, .water_count = 1);
+        stroll(&who, grid, 0.1, KARST_DESC(karst_character_step_desc, .site = flooded));
         assert_near(who.submersion, tides[i].share, 1e-12);
         assert_int_equal(who.state, tides[i].state | KARST_ON_GROUND);
     }

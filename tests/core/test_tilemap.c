@@ -132,7 +132,7 @@ TEST(an_entity_is_read_and_set_on_a_map_under_any_parent) {
             assert_ok(karst_tilemap_set_position(table.scene, table.map, piece, wanted));
             assert_ok(karst_tilemap_position(table.scene, table.map, piece, &found));
             assert_true(fabs(found.x - wanted.x) + fabs(found.y - wanted.y) < 1e-7);
-            assert_ok(karst_entity_world(table.scene, piece, &worlds[moved]));
+            assert_ok(karst_entity_world_transform(table.scene, piece, &worlds[moved]));
             assert_ok(karst_tilemap_to_world(table.scene, table.map, wanted, &feet[moved]));
         }
         assert_true(fabs(worlds[0].position.y - feet[0].y - (worlds[1].position.y - feet[1].y)) < 1e-7);

@@ -8,7 +8,7 @@
 
 #define PLACED(where, size)                                                                                            \
     KARST_DESC(karst_character_step_desc,                                                                              \
-               .placement = KARST_DESC(karst_placement, .transform = (where), .voxel_size = (size)))
+               .site = KARST_DESC(karst_grid_site, .transform = (where), .voxel_size = (size)))
 
 static const double margin = 1.1e-6, degree = 3.141592653589793 / 180;
 
@@ -263,7 +263,7 @@ TEST(a_filter_makes_voxels_passable_at_any_thickness) {
     who.wish = EAST;
     who.walk_speed = 60;
     stroll(&who, grid, 4,
-           KARST_DESC(karst_character_step_desc, .placement = KARST_DESC(karst_placement, .voxel_size = 0.2),
+           KARST_DESC(karst_character_step_desc, .site = KARST_DESC(karst_grid_site, .voxel_size = 0.2),
                       .passable = is_mist, .user = &mist));
     assert_near(who.position.x, 120 - 0.4, 1e-9);
     assert_near(who.position.y, 0, 1e-12);
@@ -291,7 +291,7 @@ TEST(unloaded_ground_is_what_it_will_be) {
     karst_ground ground = {.struct_size = sizeof ground};
     assert_ok(karst_grid_ground(land, (karst_ivec3){0, KARST_COORD_MAX, 0}, &ground));
     const karst_box around = {{-64, ground.top_y - 64, -64}, {63, ground.top_y + 64, 63}};
-    assert_ok(karst_generator_bake(karst_grid_generator(land), around, NULL, &baked));
+    assert_ok(karst_grid_generate(karst_grid_generator(land), around, NULL, &baked));
     karst_character who = character_at(0.5, ground.top_y + 3, 0.5);
     rng random = {2};
     uint32_t seen = 0;

@@ -59,7 +59,7 @@ TEST(depth_is_in_world_units_under_any_transform) {
         karst_grid *grid = of_voxels ? liquid_box((karst_ivec3){0, 0, 0}, (karst_ivec3){36, 20, 8}) : new_grid(NULL);
         const karst_entity pool = add_voxels(&play, &where, grid, scale / 2, NULL);
         assert_ok(karst_entity_set_water(play.scene, pool, &box, !of_voxels));
-        const karst_placement *alone = KARST_DESC(karst_placement, .transform = &where, .voxel_size = scale / 2,
+        const karst_grid_site *alone = KARST_DESC(karst_grid_site, .transform = &where, .voxel_size = scale / 2,
                                                   .water = &box, .water_count = !of_voxels);
         for (uint32_t i = 0; i < 100; i++) {
             const karst_dvec3 point = {rng_real(&random, -40, 40) * scale, rng_real(&random, -40, 40) * scale,

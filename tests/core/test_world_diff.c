@@ -144,7 +144,7 @@ TEST(messages_are_as_small_as_the_change) {
 static karst_grid *layered_world(const char *settings) {
     karst_generator *generator = terrain_create("layered", settings);
     karst_grid *grid;
-    assert_ok(karst_grid_create_endless(KARST_DESC(karst_world_desc, .generator = generator), &grid));
+    assert_ok(karst_grid_create_endless(KARST_DESC(karst_endless_desc, .generator = generator), &grid));
     karst_generator_destroy(generator);
     return grid;
 }

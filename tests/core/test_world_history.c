@@ -118,7 +118,7 @@ TEST(scenes_far_apart_stay_in_step_whole_or_within_a_box) {
 TEST(a_late_joiner_gets_the_endless_grid) {
     karst_generator *generator = terrain_create("layered", "seed=3");
     karst_grid *grid;
-    assert_ok(karst_grid_create_endless(KARST_DESC(karst_world_desc, .generator = generator), &grid));
+    assert_ok(karst_grid_create_endless(KARST_DESC(karst_endless_desc, .generator = generator), &grid));
     karst_scene *sender = scene_of(grid);
     dense model = dense_create(ROOM);
     rng random = {3};

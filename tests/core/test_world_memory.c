@@ -67,7 +67,7 @@ TEST(a_failed_query_leaves_no_wrong_answer_behind) {
     FOR_EACH_REFUSAL(allocator, karst_grid_copy(world->grid, &model.box, &copy)) continue;
     assert_true(grid_matches(copy, &model));
     karst_grid *coarse;
-    FOR_EACH_REFUSAL(allocator, karst_grid_coarsen(copy, KARST_DESC(karst_bake_desc, .level = 2), &coarse)) continue;
+    FOR_EACH_REFUSAL(allocator, karst_grid_coarsen(copy, KARST_DESC(karst_level_desc, .level = 2), &coarse)) continue;
     assert_true(karst_grid_is_solid(coarse, at(0, 4, 4)));
     karst_grid_destroy(coarse);
     karst_grid_destroy(copy);
@@ -117,8 +117,8 @@ TEST(a_failed_commit_or_opening_loses_nothing) {
     test_allocator *allocator = &world->allocator;
     assert_ok(karst_grid_set(world->grid, all(999), RED, NULL));
     FOR_EACH_REFUSAL(allocator, karst_store_commit(world->store, world->grid)) continue;
-    const karst_world_desc *desc =
-        KARST_DESC(karst_world_desc, .generator = karst_grid_generator(world->grid), .store = world->store);
+    const karst_endless_desc *desc =
+        KARST_DESC(karst_endless_desc, .generator = karst_grid_generator(world->grid), .store = world->store);
     karst_grid *opened;
     karst_stream *stream;
     karst_store *store;

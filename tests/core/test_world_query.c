@@ -98,8 +98,8 @@ TEST(queries_equal_the_model_whatever_is_loaded) {
 TEST(natural_ground_answers_as_its_baked_grid) {
     karst_generator *generator = terrain_create("natural", "seed=5 land=30");
     karst_grid *baked, *grid;
-    assert_ok(karst_generator_bake(generator, (karst_box){{-128, -128, -128}, {127, 383, 127}}, NULL, &baked));
-    assert_ok(karst_grid_create_endless(KARST_DESC(karst_world_desc, .generator = generator), &grid));
+    assert_ok(karst_grid_generate(generator, (karst_box){{-128, -128, -128}, {127, 383, 127}}, NULL, &baked));
+    assert_ok(karst_grid_create_endless(KARST_DESC(karst_endless_desc, .generator = generator), &grid));
     rng random = {2};
     size_t covered = 0;
     for (int i = 0; i < 2000; i++) {

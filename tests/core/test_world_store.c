@@ -190,7 +190,7 @@ TEST(damage_to_any_key_of_a_commit_is_reported) {
         karst_store *store = shelf_open(disk, NULL);
         karst_grid *grid = NULL;
         karst_status status =
-            karst_grid_create_endless(KARST_DESC(karst_world_desc, .generator = generator, .store = store), &grid);
+            karst_grid_create_endless(KARST_DESC(karst_endless_desc, .generator = generator, .store = store), &grid);
         if (status == KARST_OK) status = karst_grid_read(grid, ROOM, model.values, box_volume(ROOM));
         assert_status(status, disk->unreadable ? KARST_ERROR_IO : KARST_ERROR_CORRUPT);
         karst_store_destroy(store);
@@ -208,7 +208,7 @@ TEST(a_commit_is_refused_to_another_generator_or_extent) {
     karst_store *store;
     karst_grid *grid;
     assert_ok(karst_store_create(NULL, &store));
-    karst_world_desc desc = {sizeof desc, .generator = first, .store = store};
+    karst_endless_desc desc = {sizeof desc, .generator = first, .store = store};
     assert_ok(karst_grid_create_endless(&desc, &grid));
     assert_ok(karst_grid_set(grid, all(7), RED, NULL));
     assert_ok(karst_store_commit(store, grid));

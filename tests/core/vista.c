@@ -8,7 +8,7 @@ enum { RELIEF = 24, COARSEST_CELL = 1 << VISTA_LEVELS };
 karst_grid *endless_create(const char *name, const char *settings) {
     karst_generator *generator = terrain_create(name ? name : "layered", settings ? settings : "feature_size=256");
     karst_grid *grid;
-    assert_ok(karst_grid_create_endless(KARST_DESC(karst_world_desc, .generator = generator), &grid));
+    assert_ok(karst_grid_create_endless(KARST_DESC(karst_endless_desc, .generator = generator), &grid));
     karst_generator_destroy(generator);
     return grid;
 }
@@ -22,7 +22,7 @@ vista vista_open(karst_grid *grid, bool is_askew) {
     assert_ok(karst_scene_create(NULL, &opened.scene));
     opened.entity = yard_place(opened.scene, grid, &opened.place, opened.voxel_size);
     assert_ok(karst_stream_create(grid, KARST_DESC(karst_stream_desc, .far_levels = VISTA_LEVELS), &opened.stream));
-    assert_ok(karst_stream_place(opened.stream, &opened.place, opened.voxel_size));
+    assert_ok(karst_stream_set_transform(opened.stream, &opened.place, opened.voxel_size));
     assert_ok(karst_stream_add_viewer(opened.stream, NULL, &opened.viewer));
     vista_move(&opened, opened.eye);
     return opened;

@@ -123,7 +123,7 @@ static void add_cubes(cube_list *cubes, const karst_scene *scene, karst_entity e
                       const karst_placed_grid *placed) {
     const karst_grid *grid = karst_scene_grid(scene, placed->grid);
     karst_transform world;
-    assert_ok(karst_entity_world(scene, entity, &world));
+    assert_ok(karst_entity_world_transform(scene, entity, &world));
     const double x = world.rotation.x, y = world.rotation.y, z = world.rotation.z, w = world.rotation.w;
     const double size = placed->voxel_size * world.scale.x,
                  origin[3] = {world.position.x, world.position.y, world.position.z};

@@ -26,8 +26,8 @@ static void define_texture(karst_blocks *blocks, uint32_t id, flaw wrong) {
         KARST_DESC(karst_texture, .width = TEXELS_ACROSS, .height = TEXELS_DOWN, .name = name,
                    .frames = id == FLAMES && wrong != STILL_TEXTURES ? FLAME_FRAMES : 1, .pixels = (uint8_t *)pixels);
     uint32_t added = id;
-    assert_ok(id > karst_blocks_texture_count(blocks) ? karst_blocks_add_texture(blocks, texture, &added)
-                                                      : karst_blocks_set_texture(blocks, id, texture));
+    assert_ok(id > karst_blocks_last_texture_id(blocks) ? karst_blocks_add_texture(blocks, texture, &added)
+                                                        : karst_blocks_set_texture(blocks, id, texture));
     assert_int_equal(added, id);
 }
 

@@ -15,7 +15,7 @@ static karst_scene *new_hills(terrain *land) {
     karst_scene *scene;
     assert_ok(karst_generator_create(
         KARST_DESC(karst_generator_desc, .name = "layered", .settings = settings, .setting_count = 3), &generator));
-    assert_ok(karst_grid_create_endless(KARST_DESC(karst_world_desc, .generator = generator), &grid));
+    assert_ok(karst_grid_create_endless(KARST_DESC(karst_endless_desc, .generator = generator), &grid));
     assert_ok(karst_scene_create(NULL, &scene));
     assert_ok(karst_scene_add_grid(scene, grid, NULL, NULL));
     karst_grid_destroy(grid);

@@ -83,7 +83,7 @@ TEST(a_static_grid_is_drawn_by_levels_and_traced_whole) {
     const rig *on = shared_rig();
     karst_generator *generator = terrain_create("layered", "");
     karst_grid *grid;
-    assert_ok(karst_generator_bake(generator, (karst_box){{-100, -40, -200}, {500, 40, 400}}, NULL, &grid));
+    assert_ok(karst_grid_generate(generator, (karst_box){{-100, -40, -200}, {500, 40, 400}}, NULL, &grid));
     karst_generator_destroy(generator);
     vista opened = vista_open(grid, false);
     vista_settle(&opened, (karst_dvec3){10.3, 60.2, -20.6});

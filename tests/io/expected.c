@@ -97,7 +97,7 @@ static uint64_t take_block(block_tally *tally, const char *name, size_t length) 
 
 static void assert_top_blocks(const karst_grid *grid, const expected_row *row) {
     block_tally tally = {.blocks = karst_grid_blocks(grid)};
-    const size_t capacity = karst_blocks_count(tally.blocks) + 1;
+    const size_t capacity = karst_blocks_last_id(tally.blocks) + 1;
     tally.values = calloc(capacity, sizeof *tally.values);
     assert_non_null(tally.values);
     assert_ok(karst_grid_count_values(grid, tally.values, capacity, &tally.count));

@@ -79,7 +79,8 @@ static inline karst_grid_id add_random_grid(karst_scene *scene, const karst_grid
     }
     karst_blocks *blocks = karst_grid_blocks(grid);
     assert_ok(karst_blocks_set_material(blocks, 1 + rng_below(random, 3), KARST_DESC(karst_material, .metal = 0.5F)));
-    if (!karst_blocks_count(blocks)) assert_ok(karst_blocks_add(blocks, KARST_DESC(karst_block, .name = "rock"), NULL));
+    if (!karst_blocks_last_id(blocks))
+        assert_ok(karst_blocks_add(blocks, KARST_DESC(karst_block, .name = "rock"), NULL));
     for (uint32_t edits = rng_below(random, 3); edits > 0; edits--) {
         const karst_ivec3 center = {rng_between(random, -9, 9), 5, rng_between(random, 5, 300)};
         assert_ok(karst_grid_fill_ball(grid, center, 2, edits == 1 ? KARST_VOXEL(2, 9, 9, 9) : 1, NULL));

@@ -34,7 +34,7 @@ static inline karst_grid *endless_grid(const karst_allocator *allocator) {
     assert_ok(karst_generator_create(KARST_DESC(karst_generator_desc, .name = "layered", .settings = settings,
                                                 .setting_count = COUNT_OF(settings), .allocator = allocator),
                                      &generator));
-    assert_ok(karst_grid_create_endless(KARST_DESC(karst_world_desc, .generator = generator), &grid));
+    assert_ok(karst_grid_create_endless(KARST_DESC(karst_endless_desc, .generator = generator), &grid));
     karst_generator_destroy(generator);
     return grid;
 }
@@ -95,9 +95,9 @@ static inline karst_status visit(karst_grid *grid, karst_ivec3 place, uint32_t w
     return status;
 }
 
-static inline karst_world_stats world_stats(const karst_grid *grid) {
-    karst_world_stats stats = {.struct_size = sizeof stats};
-    assert_ok(karst_grid_measure_world(grid, &stats));
+static inline karst_endless_stats world_stats(const karst_grid *grid) {
+    karst_endless_stats stats = {.struct_size = sizeof stats};
+    assert_ok(karst_grid_measure_endless(grid, &stats));
     return stats;
 }
 

@@ -134,7 +134,7 @@ TEST(any_kind_of_png_is_found_beside_the_file) {
 TEST(a_file_builds_on_the_built_in_set) {
     karst_blocks *blocks = new_set();
     assert_ok(karst_blocks_load(blocks, KARST_BUILTIN_BLOCKS));
-    const uint32_t count = karst_blocks_count(blocks), textures = karst_blocks_texture_count(blocks);
+    const uint32_t count = karst_blocks_last_id(blocks), textures = karst_blocks_last_texture_id(blocks);
     assert_ok(load(blocks, "{'base': 'builtin:blocks', 'blocks': [{'name': 'grass', 'color': '#ff0000'},"
                            "{'name': 'step', 'like': 'stone', 'shape': 'stairs', 'texture': 'bricks'}]}"));
     const karst_block grass = block_named(blocks, "grass"), step = block_named(blocks, "step");
@@ -144,7 +144,7 @@ TEST(a_file_builds_on_the_built_in_set) {
     assert_int_equal(karst_blocks_find(blocks, "step"), count + 1);
     assert_true(step.box_count == 2 && step.variant_count == 0 && karst_blocks_has_tag(blocks, count + 1, "rock"));
     assert_int_equal(step.textures[3], karst_blocks_find_texture(blocks, "bricks"));
-    assert_int_equal(karst_blocks_texture_count(blocks), textures);
+    assert_int_equal(karst_blocks_last_texture_id(blocks), textures);
     assert_ok(load(blocks, "{'blocks': []}"));
     assert_false(karst_blocks_find(blocks, "dirt") || karst_blocks_find_texture(blocks, "dirt"));
     karst_blocks_destroy(blocks);
@@ -281,7 +281,7 @@ TEST(mistakes_are_named_and_the_old_set_stays) {
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
         assert_true(load(blocks, CASES[i][0]) != KARST_OK);
         assert_error_mentions(CASES[i][1]);
-        assert_true(karst_blocks_find(blocks, "old") == 1 && karst_blocks_count(blocks) == 1 &&
+        assert_true(karst_blocks_find(blocks, "old") == 1 && karst_blocks_last_id(blocks) == 1 &&
                     karst_blocks_seed(blocks) == 3);
     }
     karst_blocks_destroy(blocks);
@@ -302,10 +302,10 @@ static uint32_t starve(karst_status (*change)(karst_blocks *blocks), size_t stri
         const karst_status status = change(blocks);
         if (!test_allocator_disarm(&allocator)) break;
         assert_int_equal(status, KARST_ERROR_MEMORY);
-        assert_true(karst_blocks_count(blocks) == 1 && karst_blocks_texture_count(blocks) == 0);
+        assert_true(karst_blocks_last_id(blocks) == 1 && karst_blocks_last_texture_id(blocks) == 0);
     }
     assert_int_equal(karst_blocks_find(blocks, "dirt"), id);
-    const uint32_t count = karst_blocks_count(blocks);
+    const uint32_t count = karst_blocks_last_id(blocks);
     karst_blocks_destroy(blocks);
     assert_int_equal(allocator.live_bytes, 0);
     return count;
@@ -326,14 +326,14 @@ TEST(the_built_in_set_is_what_terrain_needs) {
     assert_ok(karst_blocks_add_builtin(blocks));
     assert_ok(karst_blocks_add_builtin(blocks));
     assert_true(karst_blocks_find(blocks, "stone") == 1 &&
-                karst_blocks_find(blocks, "lamp") == karst_blocks_count(blocks));
+                karst_blocks_find(blocks, "lamp") == karst_blocks_last_id(blocks));
     const karst_block lava = block_named(blocks, "lava"), grass = block_named(blocks, "grass");
     const karst_texture flow = texture_of(blocks, lava.textures[3]);
     assert_true(lava.glow > 0 && lava.flags & KARST_BLOCK_LIQUID && flow.frames > 1);
     assert_memory_not_equal(flow.pixels, flow.pixels + 16 * 16 * 4, 16 * 16 * 4);
     assert_memory_not_equal(texture_of(blocks, grass.textures[3]).pixels,
                             texture_of(blocks, grass.variants[1].textures[3]).pixels, 16 * 16 * 4);
-    for (karst_voxel id = 1; id <= karst_blocks_count(blocks); id++) {
+    for (karst_voxel id = 1; id <= karst_blocks_last_id(blocks); id++) {
         karst_block block = {.struct_size = sizeof block};
         assert_true(karst_blocks_get(blocks, id, &block));
         const karst_texture side = texture_of(blocks, block.textures[0]);

@@ -115,7 +115,7 @@ TEST(a_hosts_generator_passes_through_every_format_unbound) {
                                                 .version = 3, .generate = fill_with_red,
                                                 .settings = &(karst_setting){"shade", "deep"}, .setting_count = 1),
                                      &generator));
-    assert_ok(karst_grid_create_endless(KARST_DESC(karst_world_desc, .generator = generator), &grid));
+    assert_ok(karst_grid_create_endless(KARST_DESC(karst_endless_desc, .generator = generator), &grid));
     dig(grid, 0);
     for (size_t i = 0; i < COUNT_OF(KEEPERS); i++) {
         assert_ok(karst_grid_save(grid, KEEPERS[i], NULL));

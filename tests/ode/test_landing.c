@@ -77,16 +77,17 @@ static dSpaceID make_boxes(const host *game, const karst_collision_section *sect
 static void follow_ground(host *game) {
     const dReal *at = dBodyGetPosition(game->crate);
     const karst_dbox near = {{at[0] - 2, at[1] - 2, at[2] - 2}, {at[0] + 2, at[1] + 2, at[2] + 2}};
-    assert_ok(karst_collision_update(game->collision, game->play.scene,
+    assert_ok(
+        karst_collision_update_scene(game->collision, game->play.scene,
                                      KARST_DESC(karst_collision_update_desc, .regions = &near, .region_count = 1)));
     size_t count;
     const karst_collision_event *events = karst_collision_events(game->collision, &count);
     for (size_t i = 0; i < count; i++) {
         const karst_collision_section *section = &events[i].section;
-        struct held_section *held = find_section(game, events[i].change == KARST_COLLISION_ADDED ? 0 : section->id);
+        struct held_section *held = find_section(game, events[i].change == KARST_SECTION_ADDED ? 0 : section->id);
         if (held->boxes) dSpaceDestroy(held->boxes);
         *held = (struct held_section){0};
-        if (events[i].change != KARST_COLLISION_REMOVED)
+        if (events[i].change != KARST_SECTION_REMOVED)
             *held = (struct held_section){section->id, make_boxes(game, section)};
     }
 }

@@ -121,7 +121,7 @@ TEST(bad_calls_name_their_line_and_cause_and_change_nothing) {
         {"x = = 1", "test.lua:1: unexpected symbol"},
     };
     player playing;
-    player_open(&playing, KARST_DESC(karst_toolbox_desc, .memory_limit = 4 << 20));
+    player_open(&playing, KARST_DESC(karst_toolbox_desc, .max_bytes = 4 << 20));
     uint64_t before, after;
     assert_ok(karst_scene_hash(karst_toolbox_scene(playing.toolbox), NULL, &before));
     for (size_t i = 0; i < COUNT_OF(cases); i++)
@@ -178,11 +178,11 @@ TEST(frame_functions_run_in_order_until_they_give_false_or_fail) {
                              "Voxel.onFrame(function()\n"
                              "  note('a') Voxel.onFrame(function() note('c') end) return false end)\n"
                              "Voxel.onFrame(function(s) note('b') assert(s < 2, 'late') end)"));
-    assert_ok(karst_script_frame(playing.script, 1));
-    assert_status(karst_script_frame(playing.script, 2), KARST_ERROR_ARGUMENT);
+    assert_ok(karst_script_run_frame(playing.script, 1));
+    assert_status(karst_script_run_frame(playing.script, 2), KARST_ERROR_ARGUMENT);
     assert_error_mentions("test.lua:6: late");
-    assert_ok(karst_script_frame(playing.script, 3));
-    assert_status(karst_script_frame(playing.script, -1), KARST_ERROR_ARGUMENT);
+    assert_ok(karst_script_run_frame(playing.script, 3));
+    assert_status(karst_script_run_frame(playing.script, -1), KARST_ERROR_ARGUMENT);
     assert_shows(&playing, "log", " 1.0ab 2.0b 3.0c\n");
     assert_int_equal(karst_grid_count(world_of(&playing)), 3);
     player_close(&playing);
@@ -310,11 +310,11 @@ static karst_status build_with(const karst_allocator *allocator) {
                                "end)()";
     karst_toolbox *toolbox = NULL;
     karst_script *script = NULL;
-    karst_status status = karst_toolbox_create(
-        KARST_DESC(karst_toolbox_desc, .allocator = allocator, .memory_limit = 64 << 20), &toolbox);
+    karst_status status =
+        karst_toolbox_create(KARST_DESC(karst_toolbox_desc, .allocator = allocator, .max_bytes = 64 << 20), &toolbox);
     if (status == KARST_OK) status = karst_script_create(toolbox, NULL, &script);
     if (status == KARST_OK) status = karst_script_run_text(script, "test.lua", text, NULL);
-    if (status == KARST_OK) status = karst_script_frame(script, 1);
+    if (status == KARST_OK) status = karst_script_run_frame(script, 1);
     karst_script_destroy(script);
     karst_toolbox_destroy(toolbox);
     return status;

@@ -20,7 +20,7 @@ static void hear(void *user, const char *text) {
 static karst_toolbox *open_here(double time_limit) {
     karst_toolbox *toolbox;
     notes[0] = '\0';
-    assert_ok(karst_toolbox_create(KARST_DESC(karst_toolbox_desc, .note = hear, .time_limit = time_limit), &toolbox));
+    assert_ok(karst_toolbox_create(KARST_DESC(karst_toolbox_desc, .note = hear, .max_seconds = time_limit), &toolbox));
     tool(toolbox, "createWorld", "{'palette': {'moss': '#4d9933'}}");
     assert_ok(karst_toolbox_add_folder(toolbox, ".", NULL));
     return toolbox;

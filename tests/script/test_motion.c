@@ -52,7 +52,7 @@ TEST(one_long_step_equals_many_short_ones) {
 
 TEST(a_step_that_runs_out_of_time_changes_nothing) {
     karst_toolbox *toolbox;
-    assert_ok(karst_toolbox_create(KARST_DESC(karst_toolbox_desc, .time_limit = 0.05), &toolbox));
+    assert_ok(karst_toolbox_create(KARST_DESC(karst_toolbox_desc, .max_seconds = 0.05), &toolbox));
     karst_entity ball;
     assert_ok(karst_entity_spawn(karst_toolbox_scene(toolbox), KARST_DESC(karst_entity_desc, .name = "ball"), &ball));
     tool(toolbox, "setPhysics", "{'target': 'ball', 'kind': 'dynamic', 'collider': 'ball'}");

@@ -94,13 +94,13 @@ TEST(nothing_swallows_the_time_limit) {
         "pcall(world.fillBox, world, {0, 0, 0}, {1, 1, 1}, " FOREVER ")",
     };
     player playing;
-    player_open(&playing, KARST_DESC(karst_toolbox_desc, .time_limit = 0.05));
+    player_open(&playing, KARST_DESC(karst_toolbox_desc, .max_seconds = 0.05));
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_play_fails(&playing, cases[i], KARST_ERROR_LIMIT, "the time limit of 0.05 s has passed");
     prepare(&playing, "once = once or Voxel.onFrame(" FOREVER ") or true");
-    assert_status(karst_script_frame(playing.script, 0), KARST_ERROR_LIMIT);
+    assert_status(karst_script_run_frame(playing.script, 0), KARST_ERROR_LIMIT);
     assert_error_mentions("test.lua:1: the time limit");
-    assert_ok(karst_script_frame(playing.script, 0));
+    assert_ok(karst_script_run_frame(playing.script, 0));
     player_close(&playing);
 }
 
@@ -116,7 +116,7 @@ TEST(lua_and_the_scene_share_a_limit_on_memory_that_nothing_swallows) {
     test_allocator allocator;
     test_allocator_init(&allocator);
     player playing;
-    player_open(&playing, KARST_DESC(karst_toolbox_desc, .allocator = &allocator.interface, .memory_limit = LIMIT));
+    player_open(&playing, KARST_DESC(karst_toolbox_desc, .allocator = &allocator.interface, .max_bytes = LIMIT));
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         assert_ok(play(&playing, "for i = 1, 40 do local garbage = ('x'):rep(1e5 // 1 + i) end"));
         assert_play_fails(&playing, cases[i], KARST_ERROR_MEMORY, "the limit is 2 MiB");
@@ -143,7 +143,7 @@ TEST(the_guarded_functions_act_as_the_standard_ones) {
         "print(pcall(coroutine.wrap(error), 'w', 0)) print(load('?')) print(math.random(1 << 40))";
     player plain, guarded;
     player_open(&plain, KARST_DESC(karst_toolbox_desc, .flags = KARST_TOOLBOX_UNSAFE));
-    player_open(&guarded, KARST_DESC(karst_toolbox_desc, .time_limit = 100));
+    player_open(&guarded, KARST_DESC(karst_toolbox_desc, .max_seconds = 100));
     assert_ok(play(&plain, text));
     assert_ok(play(&guarded, text));
     assert_non_null(strstr(plain.printed, "true\tend\tnil\n"));

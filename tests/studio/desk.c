@@ -153,7 +153,7 @@ void save_layered_land(const char *path) {
     karst_generator *generator = NULL;
     karst_grid *land = NULL;
     assert_ok(karst_generator_create(KARST_DESC(karst_generator_desc, .name = "layered"), &generator));
-    assert_ok(karst_grid_create_endless(KARST_DESC(karst_world_desc, .generator = generator), &land));
+    assert_ok(karst_grid_create_endless(KARST_DESC(karst_endless_desc, .generator = generator), &land));
     assert_ok(karst_grid_save(land, path, NULL));
     karst_grid_destroy(land);
     karst_generator_destroy(generator);

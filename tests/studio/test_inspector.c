@@ -195,7 +195,7 @@ TEST(an_entity_its_grid_and_the_settings_are_edited) {
     assert_ok(karst_scene_destruction(scene, &destruction));
     assert_true(light.tone_map == KARST_TONE_FILMIC && light.sun_color[0] == 1 && light.sun_color[2] == 0);
     assert_true(fabsf(light.sun_color[1] - 0.2159F) < 1e-4F && light.sun_size == 1.5F);
-    assert_true(physics.gravity.y == -3 && physics.substeps == 8 && destruction.least_voxels == 20);
+    assert_true(physics.gravity.y == -3 && physics.substeps == 8 && destruction.min_voxels == 20);
     karst_scene_destroy(scene);
     quit_studio();
 }

@@ -71,7 +71,7 @@ static void save_land(void) {
     assert_ok(karst_generator_create(
         KARST_DESC(karst_generator_desc, .name = "layered", .settings = level, .setting_count = 2), &generator));
     assert_ok(karst_grid_create_endless(
-        KARST_DESC(karst_world_desc, .generator = generator, .extent = &(karst_box){{-64, -64, -64}, {63, 63, 63}}),
+        KARST_DESC(karst_endless_desc, .generator = generator, .extent = &(karst_box){{-64, -64, -64}, {63, 63, 63}}),
         &grid));
     assert_ok(
         karst_grid_fill_box(grid, (karst_ivec3){0, 0, 0}, (karst_ivec3){3, 9, 3}, 0xFF000000U | TOWER_COLOR, NULL));

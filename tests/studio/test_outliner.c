@@ -121,7 +121,7 @@ static void reparent_and_reorder(void) {
     drag_row("crate", "marker", 0.5);
     assert_tree("ground,marker,.crate");
     karst_transform world;
-    assert_ok(karst_entity_world(saved, entity_named(saved, "crate"), &world));
+    assert_ok(karst_entity_world_transform(saved, entity_named(saved, "crate"), &world));
     const karst_dvec3 corner = place_in(world, (karst_dvec3){4, 4, 4});
     assert_true(fabs(corner.x - 4) + fabs(corner.y - 10) + fabs(corner.z - 4) < 1e-9);
     drag_row("marker", "crate", 0.5);

@@ -79,7 +79,7 @@ TEST(a_choice_builds_on_any_grid_and_brings_only_what_that_lacks) {
     karst_scene *scene = save_and_load(YARD_PATH);
     const karst_grid *ground = grid_of(scene, "ground"), *crate = grid_of(scene, "crate");
     const karst_blocks *blocks = karst_grid_blocks(ground);
-    assert_int_equal(karst_blocks_count(blocks), 2);
+    assert_int_equal(karst_blocks_last_id(blocks), 2);
     assert_int_equal(count_of(ground, karst_blocks_find(blocks, "dry_grass")), 2);
     assert_int_equal(block_named(blocks, "dry_grass").covered, karst_blocks_find(blocks, "dirt"));
     assert_int_equal(block_named(blocks, "dry_grass").textures[3], karst_blocks_find_texture(blocks, "dry_grass_top"));

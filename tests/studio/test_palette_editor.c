@@ -155,7 +155,7 @@ TEST(a_generator_keeps_its_blocks_and_their_names) {
     karst_grid *grid = NULL;
     assert_ok(karst_generator_create(KARST_DESC(karst_generator_desc, .name = "layered"), &generator));
     assert_ok(karst_grid_create_endless(
-        KARST_DESC(karst_world_desc, .generator = generator, .extent = &(karst_box){{0, -64, 0}, {15, 63, 15}}),
+        KARST_DESC(karst_endless_desc, .generator = generator, .extent = &(karst_box){{0, -64, 0}, {15, 63, 15}}),
         &grid));
     assert_ok(karst_grid_save(grid, "world.karst", NULL));
     karst_grid_destroy(grid);

@@ -48,7 +48,7 @@ static void watch(const char *name) {
     karst_scene *scene = NULL;
     assert_ok(karst_scene_load(YARD_PATH, NULL, &scene));
     model.name = name;
-    assert_ok(karst_entity_world(scene, entity_named(scene, name), &model.cells));
+    assert_ok(karst_entity_world_transform(scene, entity_named(scene, name), &model.cells));
     assert_ok(karst_grid_read(grid_of(scene, name), watched, model.values, CELLS));
     karst_scene_destroy(scene);
 }
@@ -192,7 +192,7 @@ static void save_odd_grids(void) {
     assert_ok(karst_grid_create(NULL, &grid));
     add_shown(scene, "blank", grid, KARST_AT(8, 3, 4));
     assert_ok(karst_generator_create(KARST_DESC(karst_generator_desc, .name = "layered"), &flat));
-    assert_ok(karst_grid_create_endless(KARST_DESC(karst_world_desc, .generator = flat), &grid));
+    assert_ok(karst_grid_create_endless(KARST_DESC(karst_endless_desc, .generator = flat), &grid));
     karst_generator_destroy(flat);
     assert_ok(karst_grid_fill_box(grid, watched.min, watched.max, KARST_AIR, NULL));
     assert_ok(karst_grid_fill_box(grid, watched.min, (karst_ivec3){watched.max.x, -1, watched.max.z}, GROUND, NULL));

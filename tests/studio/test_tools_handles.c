@@ -17,7 +17,7 @@ typedef struct pose {
 static pose saved_pose(const char *name) {
     karst_scene *scene = save_and_load(YARD_PATH);
     karst_transform world;
-    assert_ok(karst_entity_world(scene, entity_named(scene, name), &world));
+    assert_ok(karst_entity_world_transform(scene, entity_named(scene, name), &world));
     karst_scene_destroy(scene);
     return (pose){world.position, {place_in(world, axes[0]), place_in(world, axes[1]), place_in(world, axes[2])}};
 }

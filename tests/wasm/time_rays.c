@@ -42,7 +42,7 @@ int main(void) {
     karst_generator *generator = NULL;
     karst_grid *grid = NULL;
     karst_status status = karst_generator_create(NULL, &generator);
-    if (status == KARST_OK) status = karst_generator_bake(generator, box, NULL, &grid);
+    if (status == KARST_OK) status = karst_grid_generate(generator, box, NULL, &grid);
     if (status == KARST_OK) status = time_view(grid, "orbit", KARST_DESC(karst_camera, .eye = {150, 150, 170}));
     if (status == KARST_OK) status = time_view(grid, "close", KARST_DESC(karst_camera, .eye = {50, 80, 60}));
     if (status != KARST_OK) (void)fprintf(stderr, "time-rays: %s\n", karst_last_error());

@@ -65,7 +65,7 @@ karst_status open_sandbox(const settings *given, karst_pool **pool, karst_toolbo
     const uint64_t mebibytes = given->has_memory_limit ? given->memory_limit : DEFAULT_MEBIBYTES;
     return karst_toolbox_create(KARST_DESC(karst_toolbox_desc, .flags = given->is_unsafe ? KARST_TOOLBOX_UNSAFE : 0,
                                            .root = given->root, .tasks = karst_pool_tasks(*pool), .note = pass_note,
-                                           .memory_limit = mebibytes << 20, .time_limit = time_limit(given)),
+                                           .max_bytes = mebibytes << 20, .max_seconds = time_limit(given)),
                                 toolbox);
 }
 

@@ -172,7 +172,7 @@ void console_begin_play(studio *app) {
 }
 
 static void run_frame(studio *app, karst_script *script, double seconds) {
-    if (script) session_report(app, script, karst_script_frame(script, seconds));
+    if (script) session_report(app, script, karst_script_run_frame(script, seconds));
 }
 
 void console_play_frame(studio *app, double seconds) {

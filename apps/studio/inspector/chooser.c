@@ -54,7 +54,7 @@ static const char *block_name(const karst_blocks *blocks, uint64_t id) {
 }
 
 static uint64_t next_block(const void *blocks, uint64_t id) {
-    while (++id <= karst_blocks_count(blocks)) {
+    while (++id <= karst_blocks_last_id(blocks)) {
         if (block_name(blocks, id)) return id;
     }
     return 0;

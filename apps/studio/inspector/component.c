@@ -125,8 +125,8 @@ static row row_of(field_editor *editor, row_kind kind) {
                  {.section = editor->component, .item = editor->item, .field = editor->field->name},
                  .take = take_value,
                  .user = editor,
-                 .least = range.least,
-                 .most = range.most};
+                 .least = range.min,
+                 .most = range.max};
 }
 
 static void show_text(field_editor *editor) {

@@ -52,8 +52,8 @@ static void show_setting(terrain_editor *editor, const char *key, const char *va
         shown.shown = word.text;
     } else {
         shown.kind = ROW_WHOLE;
-        shown.least = hints->least;
-        shown.most = hints->most;
+        shown.least = hints->min;
+        shown.most = hints->max;
     }
     form_row(&editor->self->sheet, &shown);
 }

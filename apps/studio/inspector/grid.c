@@ -27,7 +27,7 @@ static const grid_facts *facts_of(inspector *self, karst_grid_id id, const karst
     *facts = (grid_facts){id, karst_grid_version(grid), .stored = {.struct_size = sizeof facts->stored},
                           .world = {.struct_size = sizeof facts->world}};
     if (karst_grid_generator(grid)) {
-        (void)karst_grid_measure_world(grid, &facts->world);
+        (void)karst_grid_measure_endless(grid, &facts->world);
     } else {
         (void)karst_grid_bounds(grid, &facts->bounds);
         (void)karst_grid_measure(grid, &facts->stored);

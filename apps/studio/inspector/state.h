@@ -26,7 +26,7 @@ typedef struct grid_facts {
     uint64_t version;
     karst_box bounds;
     karst_grid_stats stored;
-    karst_world_stats world;
+    karst_endless_stats world;
 } grid_facts;
 
 typedef struct inspector {

@@ -107,8 +107,8 @@ phrase value_text(karst_field_type type, const void *value) {
 }
 
 karst_hints hints_within(karst_field_type type, karst_hints hints) {
-    hints.least = fmax(hints.least, LIMITS[type].least);
-    hints.most = fmin(hints.most, LIMITS[type].most);
+    hints.min = fmax(hints.min, LIMITS[type].least);
+    hints.max = fmin(hints.max, LIMITS[type].most);
     return hints;
 }
 
@@ -121,16 +121,14 @@ static bool read_whole(const char *text, const karst_hints *range, bool is_signe
         read->u64 = strtoull(text, &end, 10);
     }
     const double roughly = is_signed ? (double)read->i64 : (double)read->u64;
-    return is_used_up(text, end) && errno == 0 && (is_signed || !strchr(text, '-')) && roughly >= range->least &&
-           roughly <= range->most;
+    return is_used_up(text, end) && errno == 0 && (is_signed || !strchr(text, '-')) && roughly >= range->min &&
+           roughly <= range->max;
 }
 
 /// A double cannot hold the greatest number of 64 bits.
 static const char *refuse_whole(const karst_hints *range) {
-    const uint64_t most = range->most == 0x1p64   ? UINT64_MAX
-                          : range->most == 0x1p63 ? INT64_MAX
-                                                  : (uint64_t)range->most;
-    return formatted("it must be a whole number from %.0f to %" PRIu64, range->least, most);
+    const uint64_t most = range->max == 0x1p64 ? UINT64_MAX : range->max == 0x1p63 ? INT64_MAX : (uint64_t)range->max;
+    return formatted("it must be a whole number from %.0f to %" PRIu64, range->min, most);
 }
 
 const char *value_read(karst_field_type type, const karst_hints *hints, const char *text, void *value) {
@@ -138,9 +136,9 @@ const char *value_read(karst_field_type type, const karst_hints *hints, const ch
     number read;
     if (type == KARST_FIELD_F32 || type == KARST_FIELD_F64) {
         const char *error = real_read(text, &read.f64);
-        if (error && !isfinite(hints->most)) return error;
+        if (error && !isfinite(hints->max)) return error;
         if (error || fabs(read.f64) > LIMITS[type].most)
-            return formatted("it must be a number from %g to %g", range.least, range.most);
+            return formatted("it must be a number from %g to %g", range.min, range.max);
         if (type == KARST_FIELD_F32) read.f32 = strtof(text, NULL);
     } else {
         if (!read_whole(text, &range, LIMITS[type].least < 0, &read)) return refuse_whole(&range);

@@ -29,7 +29,7 @@ static void fill_slots(studio *app) {
     size_t filled = studio_check(app, pick_copy(&state->slots[0], &state->chosen));
     for (size_t i = 0; i < HOTBAR_SLOTS; i++)
         offer(app, &filled, blocks, karst_blocks_find(blocks, FAVOURITES[i]), state->grid);
-    for (karst_voxel id = 1; id <= karst_blocks_count(blocks) && filled < HOTBAR_SLOTS; id++) {
+    for (karst_voxel id = 1; id <= karst_blocks_last_id(blocks) && filled < HOTBAR_SLOTS; id++) {
         if (karst_blocks_get(blocks, id, NULL)) offer(app, &filled, blocks, id, state->grid);
     }
     const swatches *common = filled < HOTBAR_SLOTS ? colors_of_grid(app, true) : NULL;

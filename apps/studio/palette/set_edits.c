@@ -106,7 +106,7 @@ static const char *holder_of(const karst_scene *scene, stock all, uint32_t id) {
 /// Whether the library's refusal is for the sake of a block, which it then names itself.
 static bool is_named_by_block(stock all, uint32_t id) {
     karst_block block = {.struct_size = sizeof block};
-    for (karst_voxel other = 1; other <= karst_blocks_count(all.blocks); other++) {
+    for (karst_voxel other = 1; other <= karst_blocks_last_id(all.blocks); other++) {
         if (!karst_blocks_get(all.blocks, other, &block)) continue;
         if ((all.kind == STOCK_BLOCKS ? block.covered : material_of(block.look)) == id) return true;
     }

@@ -67,19 +67,19 @@ static const char *import_picture(karst_blocks *blocks, karst_blocks *loaded, co
 
 static const char *import_blocks(karst_blocks *blocks, karst_blocks *loaded, const char *path, imported *last) {
     karst_status status = karst_blocks_load(loaded, path);
-    const uint32_t known_blocks = karst_blocks_count(blocks), known_textures = karst_blocks_texture_count(blocks);
-    for (karst_voxel id = 1; status == KARST_OK && id <= karst_blocks_count(loaded); id++) {
+    const uint32_t known_blocks = karst_blocks_last_id(blocks), known_textures = karst_blocks_last_texture_id(blocks);
+    for (karst_voxel id = 1; status == KARST_OK && id <= karst_blocks_last_id(loaded); id++) {
         if (karst_blocks_get(loaded, id, NULL)) status = karst_blocks_translate(blocks, loaded, id, &(karst_voxel){0});
     }
     karst_texture texture = {.struct_size = sizeof texture};
-    for (uint32_t id = 1; status == KARST_OK && id <= karst_blocks_texture_count(loaded); id++) {
+    for (uint32_t id = 1; status == KARST_OK && id <= karst_blocks_last_texture_id(loaded); id++) {
         if (karst_blocks_texture(loaded, id, &texture) && !karst_blocks_find_texture(blocks, texture.name))
             status = karst_blocks_add_texture(blocks, &texture, NULL);
     }
     if (status != KARST_OK) return karst_last_error();
-    if (karst_blocks_texture_count(blocks) > known_textures)
-        *last = (imported){STOCK_TEXTURES, karst_blocks_texture_count(blocks)};
-    if (karst_blocks_count(blocks) > known_blocks) *last = (imported){STOCK_BLOCKS, karst_blocks_count(blocks)};
+    if (karst_blocks_last_texture_id(blocks) > known_textures)
+        *last = (imported){STOCK_TEXTURES, karst_blocks_last_texture_id(blocks)};
+    if (karst_blocks_last_id(blocks) > known_blocks) *last = (imported){STOCK_BLOCKS, karst_blocks_last_id(blocks)};
     return last->id ? NULL : formatted("%s: the set has all its names already", path);
 }
 

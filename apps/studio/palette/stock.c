@@ -10,7 +10,7 @@ enum { SAMPLE_RGB = 0xD8A860 };
 
 uint32_t stock_limit(stock all) {
     if (all.kind == STOCK_MATERIALS) return KARST_MATTE;
-    return all.kind == STOCK_BLOCKS ? karst_blocks_count(all.blocks) : karst_blocks_texture_count(all.blocks);
+    return all.kind == STOCK_BLOCKS ? karst_blocks_last_id(all.blocks) : karst_blocks_last_texture_id(all.blocks);
 }
 
 const char *material_word(const karst_blocks *blocks, uint32_t id) {

@@ -75,7 +75,7 @@ static karst_status show_own_looks(game *now, bool is_shown) {
 /// It is the player's child, so that it never blocks the player, but it stands where the camera has the player.
 static karst_status place_trunk(game *now) {
     karst_transform above;
-    ATTEMPT(karst_entity_world(now->scene, now->player.entity, &above));
+    ATTEMPT(karst_entity_world_transform(now->scene, now->player.entity, &above));
     const karst_quat back = reversed(above.rotation);
     const vector offset = turned(minus(now->sight.feet, above.position), back);
     const vector ahead = turned(sight_forward(&(sight){.heading = now->figure.heading}), back);

@@ -4,7 +4,7 @@
 placing placing_of(const karst_scene *scene, karst_entity entity) {
     const void *data = NULL;
     placing placed = {0};
-    if (!karst_entity_exists(scene, entity) || karst_entity_world(scene, entity, &placed.world) != KARST_OK ||
+    if (!karst_entity_exists(scene, entity) || karst_entity_world_transform(scene, entity, &placed.world) != KARST_OK ||
         karst_component_get(scene, entity, KARST_PLACED_GRID, &data) != KARST_OK || !data)
         return placed;
     const karst_placed_grid *shown = data;

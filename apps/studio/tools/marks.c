@@ -38,7 +38,7 @@ static karst_status gather(const karst_scene *scene, marks *set) {
     bool *is_hidden = calloc(limit, sizeof *is_hidden);
     set->all = malloc(limit * sizeof *set->all);
     const bool has_room = worlds && is_hidden && set->all;
-    const karst_status status = has_room ? karst_scene_worlds(scene, worlds, limit) : KARST_ERROR_MEMORY;
+    const karst_status status = has_room ? karst_scene_world_transforms(scene, worlds, limit) : KARST_ERROR_MEMORY;
     for (karst_entity each = {0}; status == KARST_OK && (each = karst_scene_next(scene, each)).id;) {
         const karst_entity_info info = facts_of(scene, each);
         const size_t index = karst_entity_index(each);

@@ -38,7 +38,7 @@ static karst_status add_branch(outline *around, const karst_scene *scene, const 
     if (!worlds) return KARST_ERROR_MEMORY;
     branch all;
     karst_status status = branch_of(scene, around->entity, &all);
-    if (status == KARST_OK) status = karst_scene_worlds(scene, worlds, limit);
+    if (status == KARST_OK) status = karst_scene_world_transforms(scene, worlds, limit);
     for (size_t i = 0; i < all.count && status == KARST_OK; i++)
         add_grid(around, scene, all.entities[i], &worlds[karst_entity_index(all.entities[i])], frame);
     free(all.entities);

@@ -13,7 +13,7 @@ karst_quat combined(karst_quat second, karst_quat first) {
 
 karst_transform space_of(const karst_scene *scene, karst_entity entity) {
     karst_transform world = *KARST_AT(0, 0, 0);
-    if (entity.id) (void)karst_entity_world(scene, entity, &world);
+    if (entity.id) (void)karst_entity_world_transform(scene, entity, &world);
     return world;
 }
 

@@ -58,7 +58,7 @@ static karst_status include_entity(const karst_scene *scene, karst_entity entity
     const karst_placed_grid shown = grid_shown_by(scene, entity);
     if (!shown.grid.id) return KARST_OK;
     karst_transform world;
-    karst_status status = karst_entity_world(scene, entity, &world);
+    karst_status status = karst_entity_world_transform(scene, entity, &world);
     if (status != KARST_OK) return status;
     const placement placed = {shown.grid, karst_scene_grid(scene, shown.grid), world.position, world.rotation,
                               shown.voxel_size * world.scale.x};
@@ -114,7 +114,7 @@ static karst_status frame_subtree(studio *app, const karst_scene *scene, karst_e
     if (box.min.x < box.max.x) return frame_box(app, box);
     if (endless.grid) return frame_lookout(app, &endless);
     karst_transform world = {0};
-    if (top.id) status = karst_entity_world(scene, top, &world);
+    if (top.id) status = karst_entity_world_transform(scene, top, &world);
     const karst_dvec3 at = world.position;
     box = (karst_dbox){{at.x - bare_reach, at.y - bare_reach, at.z - bare_reach},
                        {at.x + bare_reach, at.y + bare_reach, at.z + bare_reach}};

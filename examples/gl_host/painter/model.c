@@ -33,7 +33,7 @@ static problem take_events(model *shape, painter_counters *counters) {
         if (shape->baker) TRY_KARST(karst_baker_follow(shape->baker, &event));
         section *part = table_obtain(&shape->sections, event.id, sizeof *part);
         if (!part) return OUT_OF_MEMORY;
-        if (event.change == KARST_MESH_REMOVED) {
+        if (event.change == KARST_SECTION_REMOVED) {
             section_release(part);
             table_remove(&shape->sections, event.id);
         } else {
@@ -62,7 +62,7 @@ problem model_bake(model *shape, const karst_scene *scene, karst_grid_id grid, v
     TRY_KARST(karst_baker_update(shape->baker, karst_scene_grid(scene, grid),
                                  KARST_DESC(karst_baker_update_desc, .max_paths = wait ? 0 : baking_paths,
                                             .focus = &focus, .environment = &day)));
-    for (karst_light_event event; karst_baker_poll(shape->baker, &event);) {
+    for (karst_baker_event event; karst_baker_poll(shape->baker, &event);) {
         section *part = table_find(&shape->sections, event.id);
         if (part) part->new_light = event.light;
     }

@@ -130,7 +130,7 @@ static problem list_scene(const job *work) {
     TRY(room_reserve(&brush->hidden, limit * sizeof(bool)));
     karst_transform *worlds = brush->worlds.bytes;
     bool *hidden = brush->hidden.bytes;
-    TRY_KARST(karst_scene_worlds(scene, worlds, limit));
+    TRY_KARST(karst_scene_world_transforms(scene, worlds, limit));
 
     brush->list.instance_count = brush->list.sighting_count = 0;
     for (karst_entity at = karst_scene_next(scene, (karst_entity){0}); at.id; at = karst_scene_next(scene, at)) {

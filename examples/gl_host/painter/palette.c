@@ -34,7 +34,7 @@ static problem update_atlas(palette *looks, const karst_blocks *blocks, painter_
 }
 
 static problem update_glows(palette *looks, const karst_blocks *blocks, painter_counters *counters) {
-    const uint32_t highest = karst_blocks_count(blocks), rows = highest / GLOW_COLUMNS + 1;
+    const uint32_t highest = karst_blocks_last_id(blocks), rows = highest / GLOW_COLUMNS + 1;
     bool changed = rows != looks->glow_rows;
     if (changed) {
         float *glows = calloc((size_t)rows * GLOW_COLUMNS, sizeof *glows);
