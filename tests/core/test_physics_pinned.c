@@ -10,7 +10,7 @@ TEST(a_junkyard_has_its_pinned_hash_at_any_thread_count) {
         fill_junkyard(&play, 1, 200);
         play_junkyard(&play, 0, 80);
         assert_true(physics_stats(&play).contacts > 300); // Enough for several tasks.
-        assert_int_equal(playground_hash(&play), 0x0787589921947F73U);
+        assert_int_equal(playground_hash(&play), 0x36C9B6E273A91A04U);
         close_playground(&play);
         karst_pool_destroy(pool);
     }

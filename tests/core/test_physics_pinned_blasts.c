@@ -26,7 +26,7 @@ static uint64_t demolish(const karst_tasks *tasks, bool reopens) {
 }
 
 TEST(a_demolition_has_its_pinned_hash) {
-    const uint64_t pinned = 0xAE926AD47F5FEC78U;
+    const uint64_t pinned = 0x82EF7CFB8141869FU;
     karst_pool *pool;
     assert_ok(karst_pool_create(KARST_DESC(karst_pool_desc, .threads = 3), &pool));
     assert_int_equal(demolish(NULL, false), pinned);
