@@ -55,7 +55,7 @@ karst_install_library(gpu karst-gpu "Pictures and rays by Vulkan compute, for Ka
 karst_install_library(script karst-script "Lua and the toolbox, for Karst")
 
 configure_file(karst-config.cmake.in karst-config.cmake @ONLY)
-write_basic_package_version_file(karst-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(karst-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/karst-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/karst-config-version.cmake
   DESTINATION ${package_folder})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/karst TYPE INCLUDE)

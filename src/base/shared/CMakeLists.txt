@@ -1,7 +1,7 @@
 # A shared library, TARGET-shared, from the objects of each static one. See bridge.h for how they call each other.
 
-# Before 1.0, each minor version may change the ABI.
-string(REGEX MATCH "^0\\.[0-9]+|^[0-9]+" abi_version ${PROJECT_VERSION})
+# The ABI only grows, so the SONAME is for good, whatever the version.
+set(abi_version 0)
 
 find_package(Threads REQUIRED)
 get_property(libraries GLOBAL PROPERTY KARST_LIBRARIES)
