@@ -43,7 +43,7 @@ static exit_code convert(const settings *given) {
     if (code == EXIT_DONE) code = report_status(given->input, keep_light(given, scene));
     if (code == EXIT_DONE && given->has_mesher) code = report_status(given->input, drop_meshers(scene));
     if (code == EXIT_DONE) {
-        const uint32_t flags = (given->flatten ? KARST_SAVE_FLAT : 0U) |
+        const uint32_t flags = (given->flatten ? KARST_SAVE_FLATTEN : 0U) |
                                (given->watertight ? KARST_SAVE_WATERTIGHT : 0U) |
                                (given->center ? KARST_SAVE_CENTER : 0U);
         code = end_saving(

@@ -185,9 +185,9 @@ const command MAP_COMMAND = {
     .name = "map",
     .operands = "IN -o OUT.png",
     .summary = "Draw a world from straight above",
-    .details = INPUT_HELP "\nNorth, which is -Z, is at the top. Without --box it shows all of a scene, or\n"
-                          "1,024 columns a side about the origin of an endless world. For example:\n"
-                          "  karst map land.karstworld -o land.png --box -1024,-1024:1023,1023 --flood 20\n",
+    .details = "North, which is -Z, is at the top. Without --box it shows all of a scene, or\n"
+               "1,024 columns a side about the origin of an endless world. For example:\n"
+               "  karst map land.karstworld -o land.png --box -1024,-1024:1023,1023 --flood 20\n",
     .options = MAP_OPTIONS,
     .run = map,
 };

@@ -20,7 +20,7 @@ static const char *find_conflict(const settings *given) {
     if (given->has_eye != given->has_target) return "--eye and --target go together";
     if (given->keys && (given->has_eye || given->turntable))
         return "--keys moves the camera, so it does not go with --eye, --target or --turntable";
-    if (given->quality && !is_jpeg_path(given->output)) return "--quality is for .jpg";
+    if (given->quality && !is_jpeg_path(given->output)) return "--jpeg-quality is for .jpg";
     if (given->fps > 0 && !is_film(given)) return "--fps is for --turntable and --keys";
     if ((is_film(given) || given->shard_count) && is_stream(given->output))
         return "frames and shards are named after the output, so that must be a file";

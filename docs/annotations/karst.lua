@@ -160,7 +160,7 @@ function Voxel.fillSphere(target, center, radius, block, options) end
 ---@return integer? # How many cells changed; nothing for a vast edit of an endless world.
 function Entity:fillSphere(center, radius, block, options) end
 
----@class karst.FillLineOptions
+---@class karst.FillCapsuleOptions
 ---@field mode? "set"|"intoAir"|"paint"|"replace" Which cells may change: all, only air, only solid ones, or only `match`. Default: "set".
 ---@field match? karst.Block What "replace" replaces; it implies that mode.
 ---@field clip? boolean Drops what lies outside a sized grid, in place of failing. Default: false.
@@ -172,18 +172,18 @@ function Entity:fillSphere(center, radius, block, options) end
 ---@param to karst.Cell The other end.
 ---@param radius number In cells. From 0.75, a slanting line has no gaps.
 ---@param block karst.Block|function What the cells become; "air" carves. In Lua, also a function(x, y, z, old) that gives a block, or nil or false to leave the cell, for up to 2^23 cells.
----@param options? karst.FillLineOptions
+---@param options? karst.FillCapsuleOptions
 ---@return integer? # How many cells changed; nothing for a vast edit of an endless world.
-function Voxel.fillLine(target, from, to, radius, block, options) end
+function Voxel.fillCapsule(target, from, to, radius, block, options) end
 
 ---Fills or carves a capsule: the cells that are no farther than a radius from the line between two. Its length times (radius + 1) may be up to 2^22.
 ---@param from karst.Cell One end.
 ---@param to karst.Cell The other end.
 ---@param radius number In cells. From 0.75, a slanting line has no gaps.
 ---@param block karst.Block|function What the cells become; "air" carves. In Lua, also a function(x, y, z, old) that gives a block, or nil or false to leave the cell, for up to 2^23 cells.
----@param options? karst.FillLineOptions
+---@param options? karst.FillCapsuleOptions
 ---@return integer? # How many cells changed; nothing for a vast edit of an endless world.
-function Entity:fillLine(from, to, radius, block, options) end
+function Entity:fillCapsule(from, to, radius, block, options) end
 
 ---@class karst.SetBlocksOptions
 ---@field mode? "set"|"intoAir"|"paint"|"replace" Which cells may change: all, only air, only solid ones, or only `match`. Default: "set".
@@ -247,7 +247,7 @@ function Entity:clear() end
 
 ---Tells what the scene holds, and where: the place to start.
 ---@param options? karst.DescribeOptions
----@return table # `entityCount`, the `bounds` of what is loaded, and `entities`, parents first. Each has `entity`, `name`, its world `position`, `components` and any `parent`. A world or shape adds `blockSize`, `mesher`, any `size`, and either `generator` or `bounds`, `total` and its 8 commonest `blocks`. `next` is the first entity left out.
+---@return table # `entityCount`, the `bounds` of what is loaded, and `entities`, parents first. Each has `entity`, `name`, its world `position`, `components` and any `parent`. A world or shape adds `blockSize`, `mesher`, any `size`, and either `generator` or `bounds`, `voxels` and its 8 commonest `blocks`. `next` is the first entity left out.
 function Voxel.describe(options) end
 
 ---@class karst.BoundsOptions
@@ -272,12 +272,12 @@ function Entity:bounds(options) end
 ---Counts the solid cells.
 ---@param target karst.Target The world or shape.
 ---@param options? karst.CountOptions
----@return {total: integer, blocks: table<string, integer>} # `total`, and as `blocks` how many hold each name or colour, for the 65536 commonest.
+---@return {total: integer, blocks: table<string, integer>} # How many `voxels` there are, and as `blocks` how many hold each name or colour, for the 65536 commonest.
 function Voxel.count(target, options) end
 
 ---Counts the solid cells.
 ---@param options? karst.CountOptions
----@return {total: integer, blocks: table<string, integer>} # `total`, and as `blocks` how many hold each name or colour, for the 65536 commonest.
+---@return {total: integer, blocks: table<string, integer>} # How many `voxels` there are, and as `blocks` how many hold each name or colour, for the 65536 commonest.
 function Entity:count(options) end
 
 ---Reads many cells.
@@ -384,9 +384,9 @@ function Voxel.import(path, options) end
 ---@field from? karst.Cell One corner of the cells to take. Default: all of the target.
 ---@field to? karst.Cell The opposite corner, which is included.
 ---@field target? karst.Target Only this one's cells, unmoved. Default: the scene.
----@field flat? boolean Merges all into one grid. Default: false.
+---@field flatten? boolean Merges all into one grid. Default: false.
 ---@field watertight? boolean For a mesh: no T-junctions. Default: false.
----@field centered? boolean For a mesh: puts its middle at the origin. Default: false.
+---@field center? boolean For a mesh: puts its middle at the origin. Default: false.
 
 ---Writes the scene, or one world or shape, for other programs. An endless world needs target, from and to. Meshes are made by each entity's mesher.
 ---@param path string It ends in .glb, .gltf, .obj, .vox, .schem or .csv, or as for save.
@@ -424,12 +424,12 @@ function Voxel.getEnvironment() end
 ---@class karst.RenderOptions
 ---@field path? string A .png or .jpg file. It may be left out where the picture is shown, as by MCP.
 ---@field size? karst.Pair Width and height in pixels, up to 8192. Default: 1280 by 720.
----@field eye? karst.Point Where the camera is, in world units; it needs lookAt.
----@field lookAt? karst.Point The point in the middle of the picture.
----@field target? karst.Target Frames only this world or shape; the rest is still drawn.
+---@field eye? karst.Point Where the camera is, in world units; it needs target.
+---@field target? karst.Point The point in the middle of the picture.
+---@field subject? karst.Target Frames only this world or shape; the rest is still drawn.
 ---@field direction? karst.Point Which way a framing camera looks. Default: down from the +X +Z corner.
 ---@field fov? number Vertical, in degrees. Default: 25 for framing, and otherwise 60.
----@field orthographic? boolean Parallel rays. Default: false.
+---@field ortho? boolean Parallel rays. Default: false.
 ---@field mode? "lit"|"flat"|"normal"|"depth"|"heat"|"shaded"|"path" "shaded" is quick and has no shadows, "path" is path traced, and "flat" has exact colours. Default: "lit".
 ---@field samples? integer Paths a pixel in "path" (default: 64), or rounds of bounce light in "lit" (16).
 ---@field distance? integer How far an endless world is drawn, in cells. Default: 16384.
@@ -437,7 +437,7 @@ function Voxel.getEnvironment() end
 
 ---Draws the scene. With no eye it frames all of it, or finds a view of an endless world, which is streamed in around the camera.
 ---@param options? karst.RenderOptions
----@return table # The camera that it used: `eye`, `lookAt` and `fov`.
+---@return table # The camera that it used: `eye`, `target` and `fov`.
 function Voxel.render(options) end
 
 -- Maps
@@ -536,7 +536,7 @@ function Entity:getAnchors() end
 ---@field size? karst.Point A box's sides. At first: 1.
 ---@field radius? number A ball's. At first: 0.5.
 ---@field friction? number At first: 0.6.
----@field bounce? number The share of its speed that it keeps. At first: 0.
+---@field restitution? number The share of its speed that a bounce keeps. At first: 0.
 ---@field density? number Mass a cubic world unit. At first: 1000.
 ---@field mass? number In place of what the density gives, unless 0.
 ---@field drag? number The rate at which its velocity and spin fade, a second. At first: 0.
@@ -563,8 +563,8 @@ function Voxel.getPhysics(target) end
 function Entity:getPhysics() end
 
 ---@class karst.PushOptions
----@field at? karst.Point Where in the world. Default: its centre of mass.
----@field twist? karst.Point An angular impulse about the world's axes. Default: 0.
+---@field point? karst.Point Where in the world. Default: its centre of mass.
+---@field angular? karst.Point An angular impulse about the world's axes. Default: 0.
 
 ---Strikes a dynamic body, which changes its velocity at once.
 ---@param target karst.Target The entity.
@@ -608,11 +608,11 @@ function Entity:setCharacter(options) end
 
 ---Reads a character.
 ---@param target karst.Target The entity.
----@return table? # All that `setCharacter` sets; `position`, `eye` and `velocity` in the world; `ride`, what it stands on; and from the latest step `onGround`, `hitHead`, `hitWall`, `jumped`, `swimming`, `underWater` and `buried`. Nil if the entity is no character.
+---@return table? # All that `setCharacter` sets; `position`, `eye` and `velocity` in the world; `ride`, what it stands on; and from the latest step `onGround`, `hitHead`, `hitWall`, `jumped`, `swimming`, `eyesUnderWater` and `buried`. Nil if the entity is no character.
 function Voxel.getCharacter(target) end
 
 ---Reads a character.
----@return table? # All that `setCharacter` sets; `position`, `eye` and `velocity` in the world; `ride`, what it stands on; and from the latest step `onGround`, `hitHead`, `hitWall`, `jumped`, `swimming`, `underWater` and `buried`. Nil if the entity is no character.
+---@return table? # All that `setCharacter` sets; `position`, `eye` and `velocity` in the world; `ride`, what it stands on; and from the latest step `onGround`, `hitHead`, `hitWall`, `jumped`, `swimming`, `eyesUnderWater` and `buried`. Nil if the entity is no character.
 function Entity:getCharacter() end
 
 ---@class karst.SteerOptions
@@ -686,11 +686,11 @@ function Entity:getEntity() end
 ---Gives an entity another name, which need not be unique.
 ---@param target karst.Target The entity.
 ---@param name string The new name.
-function Voxel.rename(target, name) end
+function Voxel.setName(target, name) end
 
 ---Gives an entity another name, which need not be unique.
 ---@param name string The new name.
-function Entity:rename(name) end
+function Entity:setName(name) end
 
 ---Turns an entity on or off. Pictures, rays and physics skip one that is off, and all below it.
 ---@param target karst.Target The entity.
@@ -702,7 +702,7 @@ function Voxel.setEnabled(target, enabled) end
 function Entity:setEnabled(enabled) end
 
 ---@class karst.SetParentOptions
----@field stay? boolean Keeps its place in the world, rather than in its parent's space. Default: true.
+---@field keepWorld? boolean Keeps its place in the world, rather than in its parent's space. Default: true.
 
 ---Has an entity move with another.
 ---@param target karst.Target The entity.
@@ -715,35 +715,35 @@ function Voxel.setParent(target, parent, options) end
 ---@param options? karst.SetParentOptions
 function Entity:setParent(parent, options) end
 
----@class karst.MoveOptions
+---@class karst.SetPositionOptions
 ---@field relative? boolean Adds to what it has now. Default: false.
 ---@field inWorld? boolean In the world's space, rather than its parent's. Default: false.
 
 ---Sets an entity's position.
 ---@param target karst.Target The entity.
 ---@param position karst.Point Where its origin goes.
----@param options? karst.MoveOptions
-function Voxel.move(target, position, options) end
+---@param options? karst.SetPositionOptions
+function Voxel.setPosition(target, position, options) end
 
 ---Sets an entity's position.
 ---@param position karst.Point Where its origin goes.
----@param options? karst.MoveOptions
-function Entity:move(position, options) end
+---@param options? karst.SetPositionOptions
+function Entity:setPosition(position, options) end
 
----@class karst.TurnOptions
+---@class karst.SetRotationOptions
 ---@field relative? boolean Adds to what it has now. Default: false.
 ---@field inWorld? boolean In the world's space, rather than its parent's. Default: false.
 
 ---Sets an entity's rotation about its origin.
 ---@param target karst.Target The entity.
 ---@param rotation karst.Point Degrees about X, Y and Z, applied in the order Z, X, Y.
----@param options? karst.TurnOptions
-function Voxel.turn(target, rotation, options) end
+---@param options? karst.SetRotationOptions
+function Voxel.setRotation(target, rotation, options) end
 
 ---Sets an entity's rotation about its origin.
 ---@param rotation karst.Point Degrees about X, Y and Z, applied in the order Z, X, Y.
----@param options? karst.TurnOptions
-function Entity:turn(rotation, options) end
+---@param options? karst.SetRotationOptions
+function Entity:setRotation(rotation, options) end
 
 ---Sets how large an entity and all below it are.
 ---@param target karst.Target The entity.
@@ -769,7 +769,7 @@ function Entity:worldPosition(point) end
 
 ---Declares a type of data that entities may carry, and that is saved with them. Declaring it again may add fields, but not drop or change any. Names that start with "karst." are private.
 ---@param component string The type's name.
----@param fields? table<string, "boolean"|"integer"|"number"|"vector"|"text"|"entity"> Each field's kind by its name: "boolean", "integer", "number", "vector", "text" (up to 256 bytes) or "entity". Default: none, which makes a tag.
+---@param fields? table<string, "boolean"|"integer"|"number"|"point"|"string"|"entity"> Each field's kind by its name: "boolean", "integer", "number", "point", "string" (up to 256 bytes) or "entity". Default: none, which makes a tag.
 function Voxel.defineComponent(component, fields) end
 
 ---Gives an entity a component, or changes some of its fields. A new one starts with zeros, empty text and false.
@@ -806,7 +806,7 @@ function Entity:removeComponent(component) end
 -- Rays, surfaces and tags
 
 ---@class karst.RaycastOptions
----@field reach? number How far it goes, in world units. Default: 4,096.
+---@field maxDistance? number How far it goes, in world units. Default: 4,096.
 ---@field ignore? karst.Target An entity that it passes through. Default: none.
 
 ---Finds the first voxel on a ray, in any world or shape.
@@ -817,7 +817,7 @@ function Entity:removeComponent(component) end
 function Voxel.raycast(origin, direction, options) end
 
 ---@class karst.AimOptions
----@field reach? number How far it goes, in world units. Default: 4,096.
+---@field maxDistance? number How far it goes, in world units. Default: 4,096.
 ---@field ignore? karst.Target An entity that it passes through. Default: none.
 ---@field liquids? boolean Stops at liquids. Default: false.
 

@@ -14,7 +14,7 @@ world:fillBox({-52, 0, -52}, {52, 0, 52}, "grass")
 local CORNERS = { {-1, -1}, {1, -1}, {1, 1}, {-1, 1} }
 for i, from in ipairs(CORNERS) do
     local to = CORNERS[i % 4 + 1]
-    world:fillLine({38 * from[1], 1, 38 * from[2]}, {38 * to[1], 1, 38 * to[2]}, 5.5, "air")
+    world:fillCapsule({38 * from[1], 1, 38 * from[2]}, {38 * to[1], 1, 38 * to[2]}, 5.5, "air")
 end
 assert(world:fillBox({-52, -6, -52}, {52, -1, 52}, "water", { mode = "intoAir" }) > 0)
 
@@ -65,7 +65,7 @@ assert(not small:exists())
 
 -- The gate, its bridge and the road.
 world:fillBox({-3, 1, 21}, {3, 4, 25}, "air")
-world:fillLine({0, 4, 22}, {0, 4, 25}, 3.3, "air")
+world:fillCapsule({0, 4, 22}, {0, 4, 25}, 3.3, "air")
 world:fillBox({-3, 0, 10}, {3, 0, 52}, "path", { match = "grass" })
 world:fillBox({-3, 0, 31}, {3, 0, 45}, "oak")
 for _, x in ipairs{-3, 3} do
@@ -89,16 +89,16 @@ local blocks = world:count().blocks
 assert(blocks.stone + blocks.darkStone + blocks.paleStone == masonry)
 
 -- A breach, taken back.
-local whole = world:count().total
+local whole = world:count().voxels
 Voxel.checkpoint()
 local lost = world:fillSphere({24, 6, 0}, 6, "air")
-assert(lost > 0 and world:count().total == whole - lost)
+assert(lost > 0 and world:count().voxels == whole - lost)
 Voxel.undo()
-assert(world:count().total == whole)
+assert(world:count().voxels == whole)
 assert(world:getBlock{0, 2, 23} == "air" and world:getBlock{0, 0, 38} == "oak" and world:getBlock{38, -1, 0} == "water")
 
 assert(world:flush().rebuilt > 0 and world:flush().rebuilt == 0)
 Voxel.setEnvironment{ sunAzimuth = 205, sunElevation = 35, groundColor = "#8999aa" }
 Voxel.save("castle.karst")
 Voxel.export("castle.glb")
-Voxel.render{ path = "castle.png", size = {960, 600}, eye = {62, 66, 146}, lookAt = {8, 6, 0}, fov = 37 }
+Voxel.render{ path = "castle.png", size = {960, 600}, eye = {62, 66, 146}, target = {8, 6, 0}, fov = 37 }

@@ -41,4 +41,4 @@ local map = world:map{ path = "terrain-map.png", from = {-256, -100, -256}, to =
 assert(map.width == 512 and map.left == -256)
 Voxel.setEnvironment{ fogDistance = 1500 }
 Voxel.render{ path = "terrain.png", size = {800, 450}, detail = 192, distance = 3072, samples = 2,
-              eye = {x + 110, y + 50, z + 60}, lookAt = {x, y + 10, z - 30} }
+              eye = {x + 110, y + 50, z + 60}, target = {x, y + 10, z - 30} }

@@ -47,7 +47,8 @@ end
 -- What it would dig or build on, looking at a point.
 local function lookAt(x, y, z)
     local eye = walker:getCharacter().eye
-    return assert(Voxel.aim(eye, {x - eye.x, y - eye.y, z - eye.z}, { reach = 4, ignore = body }), "it is out of reach")
+    local direction = {x - eye.x, y - eye.y, z - eye.z}
+    return assert(Voxel.aim(eye, direction, { maxDistance = 4, ignore = body }), "it is out of reach")
 end
 
 -- From the column beside the wall, it lays two bricks: too high to climb.

@@ -36,7 +36,7 @@ KARST_API karst_status karst_blocks_load(karst_blocks *blocks, const char *path)
 
 enum {
     /// Saves only what a scene shows, and its environment: one entity and one grid with the smallest voxel size.
-    KARST_SAVE_FLAT = 1 << 0,
+    KARST_SAVE_FLATTEN = 1 << 0,
     /// For a mesh format: no T-junctions, so that opaque cubes make a closed surface.
     KARST_SAVE_WATERTIGHT = 1 << 1,
     /// For a mesh format: moves the middle of the scene's bounds to the origin.

@@ -71,26 +71,22 @@ KARST_API karst_status karst_toolbox_end_trial(karst_toolbox *toolbox);
 /// and `annotations`.
 KARST_API karst_status karst_toolbox_list(const karst_toolbox *toolbox, karst_write_fn *write, void *user);
 
-/// Runs the operation with a name on a JSON object of its arguments, which may be NULL for none, and writes its result
-/// as JSON unless `write` is NULL. A failed call changes nothing.
-KARST_API karst_status karst_toolbox_call(karst_toolbox *toolbox, const char *name, const char *arguments,
-                                          karst_write_fn *write, void *user);
-
 /// Hears of the scene after a call that has succeeded, as to save it. If it fails, so does the call.
 typedef karst_status karst_keep_fn(void *user, const karst_scene *scene);
 
-/// One call of an operation.
+/// The options of karst_toolbox_call.
 typedef struct karst_call_desc {
     uint32_t struct_size;
     uint32_t reserved;
-    const char *name, *arguments;  ///< As for karst_toolbox_call.
-    karst_write_fn *write;         ///< Gets the result.
+    karst_write_fn *write;         ///< Gets the result, as JSON.
     karst_write_fn *write_picture; ///< Gets a PNG file, in one piece, if the tool draws one.
     karst_keep_fn *keep;           ///< Called last.
     void *user;
 } karst_call_desc;
 
-/// Like karst_toolbox_call. Only `name` must be set. If a callback fails, the scene is put back.
-KARST_API karst_status karst_toolbox_run(karst_toolbox *toolbox, const karst_call_desc *desc);
+/// Runs the tool with a name on a JSON object of its arguments, which may be NULL for none. A failed call changes
+/// nothing, also if it is a callback that fails.
+KARST_API karst_status karst_toolbox_call(karst_toolbox *toolbox, const char *name, const char *arguments,
+                                          const karst_call_desc *desc);
 
 #endif

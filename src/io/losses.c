@@ -77,7 +77,7 @@ static uint32_t needs_of(const karst_grid *grid) {
 void kst_note_losses(const file_format *format, saved_content content, double voxel_size, const karst_save_desc *desc) {
     if (!desc->note || format->keeps & KEEPS_ALL) return;
     const uint32_t keeps =
-        format->keeps & ~(desc->flags & KARST_SAVE_FLAT ? (uint32_t)(KEEPS_ENTITIES | KEEPS_DISABLED) : 0);
+        format->keeps & ~(desc->flags & KARST_SAVE_FLATTEN ? (uint32_t)(KEEPS_ENTITIES | KEEPS_DISABLED) : 0);
     uint32_t needs = content.grid ? needs_of(content.grid) : 0;
     if (content.scene) {
         note_entities(content.scene, keeps, desc);

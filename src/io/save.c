@@ -127,10 +127,11 @@ static karst_status save_grid(const file_format *format, const karst_grid *grid,
 
 static karst_status check_options(const file_format *format, const karst_save_desc *options) {
     const uint32_t mesh_flags = KARST_SAVE_WATERTIGHT | KARST_SAVE_CENTER;
-    if (options->flags & ~(mesh_flags | KARST_SAVE_FLAT)) {
-        return FAIL(KARST_ERROR_ARGUMENT,
-                    "the flags are 0x%x; only KARST_SAVE_FLAT, KARST_SAVE_WATERTIGHT and KARST_SAVE_CENTER are known",
-                    options->flags);
+    if (options->flags & ~(mesh_flags | KARST_SAVE_FLATTEN)) {
+        return FAIL(
+            KARST_ERROR_ARGUMENT,
+            "the flags are 0x%x; only KARST_SAVE_FLATTEN, KARST_SAVE_WATERTIGHT and KARST_SAVE_CENTER are known",
+            options->flags);
     }
     if (options->mesher < KARST_MESHER_GREEDY || options->mesher > KARST_MESHER_HYBRID)
         return FAIL(KARST_ERROR_ARGUMENT, "the mesher is %d; it must be greedy, simple, smooth or hybrid",
@@ -147,7 +148,7 @@ static karst_status save(const file_format *format, saved_content content, const
     TRY(check_options(format, &options));
     karst_grid *flat = NULL;
     double voxel_size = 1;
-    if (content.scene && (format->is_flat || options.flags & KARST_SAVE_FLAT))
+    if (content.scene && (format->is_flat || options.flags & KARST_SAVE_FLATTEN))
         TRY(kst_flatten_finest(content.scene, &flat, &voxel_size));
     const karst_grid *grid = flat ? flat : content.grid;
     karst_status status = report_progress(options.progress, options.user, 0);

@@ -93,27 +93,22 @@ static karst_status run_tool(karst_toolbox *toolbox, const karst_call_desc *aske
     return kst_transaction_end(toolbox, status);
 }
 
-karst_status karst_toolbox_run(karst_toolbox *toolbox, const karst_call_desc *desc) {
+karst_status karst_toolbox_call(karst_toolbox *toolbox, const char *name, const char *arguments,
+                                const karst_call_desc *desc) {
     REQUIRE(toolbox);
+    REQUIRE(name);
     karst_call_desc asked;
     TRY(DESC_READ(karst_call_desc, &asked, desc));
-    REQUIRE(asked.name);
     const operation *chosen;
     const added_tool *added;
-    TRY(find_tool(toolbox, asked.name, &chosen, &added));
+    TRY(find_tool(toolbox, name, &chosen, &added));
     json_error_t error;
-    json_t *arguments = json_loads(asked.arguments ? asked.arguments : "{}", JSON_REJECT_DUPLICATES, &error);
-    if (!arguments)
-        return FAIL(KARST_ERROR_ARGUMENT, "%s: the arguments are not JSON: %s, at byte %d", asked.name, error.text,
+    json_t *parsed = json_loads(arguments ? arguments : "{}", JSON_REJECT_DUPLICATES, &error);
+    if (!parsed)
+        return FAIL(KARST_ERROR_ARGUMENT, "%s: the arguments are not JSON: %s, at byte %d", name, error.text,
                     error.position);
-    const karst_status status = run_tool(toolbox, &asked, chosen, added, arguments);
-    if (status != KARST_OK) kst_error_prefix("%s", asked.name);
-    json_decref(arguments);
+    const karst_status status = run_tool(toolbox, &asked, chosen, added, parsed);
+    if (status != KARST_OK) kst_error_prefix("%s", name);
+    json_decref(parsed);
     return status;
-}
-
-karst_status karst_toolbox_call(karst_toolbox *toolbox, const char *name, const char *arguments, karst_write_fn *write,
-                                void *user) {
-    return karst_toolbox_run(
-        toolbox, KARST_DESC(karst_call_desc, .name = name, .arguments = arguments, .write = write, .user = user));
 }

@@ -79,8 +79,9 @@ static karst_status get_character(operation_call *call) {
     static const struct {
         const char *name;
         uint32_t bit;
-    } states[] = {{"onGround", KARST_ON_GROUND}, {"hitHead", KARST_HIT_HEAD},  {"hitWall", KARST_HIT_WALL},
-                  {"jumped", KARST_JUMPED},      {"swimming", KARST_SWIMMING}, {"underWater", KARST_EYES_UNDER_WATER},
+    } states[] = {{"onGround", KARST_ON_GROUND}, {"hitHead", KARST_HIT_HEAD},
+                  {"hitWall", KARST_HIT_WALL},   {"jumped", KARST_JUMPED},
+                  {"swimming", KARST_SWIMMING},  {"eyesUnderWater", KARST_EYES_UNDER_WATER},
                   {"buried", KARST_BURIED}};
     if (!kst_is_character(call->scene, call->given[0].entity)) return KARST_OK;
     karst_character now = {.struct_size = sizeof now};
@@ -101,7 +102,7 @@ static const operation get_character_operation = {
     .summary = "Reads a character.",
     .returns =
         "All that `setCharacter` sets; `position`, `eye` and `velocity` in the world; `ride`, what it stands on; and "
-        "from the latest step `onGround`, `hitHead`, `hitWall`, `jumped`, `swimming`, `underWater` and `buried`. "
+        "from the latest step `onGround`, `hitHead`, `hitWall`, `jumped`, `swimming`, `eyesUnderWater` and `buried`. "
         "Nil if the entity is no character.",
     .result_type = "table?",
     .positional = 1,

@@ -11,7 +11,7 @@ enum { MOST_FIELDS = 256, TEXT_BYTES = 256, FIELD_ALIGNMENT = 8 };
     { "component", PARAM_TEXT, .help = "The type's name." }
 
 static karst_status read_field(karst_toolbox *toolbox, json_t *kind, karst_field *field) {
-    static const char *const names[] = {"boolean", "integer", "number", "vector", "text", "entity", NULL};
+    static const char *const names[] = {"boolean", "integer", "number", "point", "string", "entity", NULL};
     static const karst_field kinds[] = {
         {.type = KARST_FIELD_BOOL, .count = 1},          {.type = KARST_FIELD_I64, .count = 1},
         {.type = KARST_FIELD_F64, .count = 1},           {.type = KARST_FIELD_F64, .count = 3},
@@ -55,13 +55,13 @@ static const operation define_component_operation = {
         (const param[]){
             TYPE_PARAM,
             {"fields", PARAM_JSON,
-             .help =
-                 "Each field's kind by its name: \"boolean\", \"integer\", \"number\", \"vector\", \"text\" (up to 256 "
-                 "bytes) or \"entity\". Default: none, which makes a tag.",
+             .help = "Each field's kind by its name: \"boolean\", \"integer\", \"number\", \"point\", \"string\" (up "
+                     "to 256 "
+                     "bytes) or \"entity\". Default: none, which makes a tag.",
              .is_optional = true,
              .schema =
                  "{\"type\": \"object\", \"additionalProperties\": {\"type\": \"string\", \"enum\": [\"boolean\", "
-                 "\"integer\", \"number\", \"vector\", \"text\", \"entity\"]}}"},
+                 "\"integer\", \"number\", \"point\", \"string\", \"entity\"]}}"},
             {0}},
     .run = define_component,
 };

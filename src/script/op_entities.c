@@ -128,17 +128,17 @@ static const operation get_entity_operation = {
     .run = get_entity,
 };
 
-static karst_status rename_entity(operation_call *call) {
+static karst_status set_name(operation_call *call) {
     return karst_entity_set_name(call->scene, call->given[0].entity, call->given[1].text);
 }
 
-static const operation rename_operation = {
-    .name = "rename",
+static const operation set_name_operation = {
+    .name = "setName",
     .summary = "Gives an entity another name, which need not be unique.",
     .effect = CHANGES_WHOLE,
     .positional = 2,
     .params = (const param[]){ENTITY_TARGET, {"name", PARAM_TEXT, .help = "The new name."}, {0}},
-    .run = rename_entity,
+    .run = set_name,
 };
 
 static karst_status set_enabled(operation_call *call) {
@@ -155,8 +155,8 @@ static const operation set_enabled_operation = {
 };
 
 static karst_status set_parent(operation_call *call) {
-    enum { ENTITY, PARENT, STAY };
-    const bool stays = !call->given[STAY].is_given || call->given[STAY].flag;
+    enum { ENTITY, PARENT, KEEP_WORLD };
+    const bool stays = !call->given[KEEP_WORLD].is_given || call->given[KEEP_WORLD].flag;
     return karst_entity_reparent(call->scene, call->given[ENTITY].entity, call->given[PARENT].entity,
                                  KARST_DESC(karst_reparent_desc, .flags = stays ? KARST_KEEP_WORLD : 0));
 }
@@ -169,14 +169,14 @@ static const operation set_parent_operation = {
     .params =
         (const param[]){ENTITY_TARGET,
                         {"parent", PARAM_ENTITY, .help = "Default: none, which frees it.", .is_optional = true},
-                        {"stay", PARAM_BOOL,
+                        {"keepWorld", PARAM_BOOL,
                          .help = "Keeps its place in the world, rather than in its parent's space. Default: true.",
                          .is_optional = true},
                         {0}},
     .run = set_parent,
 };
 
-// The parameters of move and turn.
+// The parameters of setPosition and setRotation.
 enum { MOVED, AMOUNT, IS_RELATIVE, IS_IN_WORLD };
 
 #define SPACE_PARAMS                                                                                                   \
@@ -198,7 +198,7 @@ static karst_status read_spaces(const operation_call *call, karst_transform *own
     return KARST_OK;
 }
 
-static karst_status move(operation_call *call) {
+static karst_status set_position(operation_call *call) {
     karst_transform own, parent, asked;
     TRY(read_spaces(call, &own, &parent, &asked));
     const dvec3 amount = call->given[AMOUNT].point;
@@ -207,17 +207,17 @@ static karst_status move(operation_call *call) {
     return karst_entity_set_transform(call->scene, call->given[MOVED].entity, &own);
 }
 
-static const operation move_operation = {
-    .name = "move",
+static const operation set_position_operation = {
+    .name = "setPosition",
     .summary = "Sets an entity's position.",
     .effect = CHANGES_WHOLE,
     .positional = 2,
     .params =
         (const param[]){ENTITY_TARGET, {"position", PARAM_POINT, .help = "Where its origin goes."}, SPACE_PARAMS, {0}},
-    .run = move,
+    .run = set_position,
 };
 
-static karst_status turn(operation_call *call) {
+static karst_status set_rotation(operation_call *call) {
     karst_transform own, parent, asked;
     TRY(read_spaces(call, &own, &parent, &asked));
     const karst_quat amount = kst_rotation_of_degrees(call->given[AMOUNT].point);
@@ -226,13 +226,13 @@ static karst_status turn(operation_call *call) {
     return karst_entity_set_transform(call->scene, call->given[MOVED].entity, &own);
 }
 
-static const operation turn_operation = {
-    .name = "turn",
+static const operation set_rotation_operation = {
+    .name = "setRotation",
     .summary = "Sets an entity's rotation about its origin.",
     .effect = CHANGES_WHOLE,
     .positional = 2,
     .params = (const param[]){ENTITY_TARGET, {"rotation", PARAM_POINT, .help = ROTATION_HELP}, SPACE_PARAMS, {0}},
-    .run = turn,
+    .run = set_rotation,
 };
 
 static karst_status set_scale(operation_call *call) {
@@ -276,7 +276,7 @@ static const operation world_position_operation = {
 };
 
 const operation_group kst_entity_operations = {
-    "Entities",
-    (const operation *const[]){&spawn_operation, &find_operation, &list_entities_operation, &get_entity_operation,
-                               &rename_operation, &set_enabled_operation, &set_parent_operation, &move_operation,
-                               &turn_operation, &set_scale_operation, &world_position_operation, NULL}};
+    "Entities", (const operation *const[]){&spawn_operation, &find_operation, &list_entities_operation,
+                                           &get_entity_operation, &set_name_operation, &set_enabled_operation,
+                                           &set_parent_operation, &set_position_operation, &set_rotation_operation,
+                                           &set_scale_operation, &world_position_operation, NULL}};

@@ -187,11 +187,11 @@ static karst_status isolate(const operation_call *call, const argument *target, 
 }
 
 static karst_status export(operation_call *call) {
-    enum { TARGET = TO + 1, FLAT, WATERTIGHT, CENTER };
+    enum { TARGET = TO + 1, FLATTEN, WATERTIGHT, CENTER };
     const argument *given = call->given;
     if ((given[FROM].is_given || given[TO].is_given) && !given[TARGET].is_given)
         return FAIL(KARST_ERROR_ARGUMENT, "from and to need a target");
-    const uint32_t flags = (given[FLAT].flag ? KARST_SAVE_FLAT : 0) |
+    const uint32_t flags = (given[FLATTEN].flag ? KARST_SAVE_FLATTEN : 0) |
                            (given[WATERTIGHT].flag ? KARST_SAVE_WATERTIGHT : 0) |
                            (given[CENTER].flag ? KARST_SAVE_CENTER : 0);
     karst_scene *alone = NULL;
@@ -213,9 +213,9 @@ static const operation export_operation = {
             {"path", PARAM_OUTPUT, .help = "It ends in .glb, .gltf, .obj, .vox, .schem or .csv, or as for save."},
             REGION_PARAMS("all of the target"),
             {"target", PARAM_GRID, .is_optional = true, .help = "Only this one's cells, unmoved. Default: the scene."},
-            {"flat", PARAM_BOOL, .is_optional = true, .help = "Merges all into one grid. Default: false."},
+            {"flatten", PARAM_BOOL, .is_optional = true, .help = "Merges all into one grid. Default: false."},
             {"watertight", PARAM_BOOL, .is_optional = true, .help = "For a mesh: no T-junctions. Default: false."},
-            {"centered", PARAM_BOOL, .is_optional = true,
+            {"center", PARAM_BOOL, .is_optional = true,
              .help = "For a mesh: puts its middle at the origin. Default: false."},
             {0}},
     .run = export,

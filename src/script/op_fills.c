@@ -235,21 +235,22 @@ static const operation fill_sphere_operation = {
     .run = fill_sphere,
 };
 
-static karst_status draw_line(karst_grid *grid, const argument *shape, karst_voxel value, const karst_edit_desc *desc) {
+static karst_status draw_capsule(karst_grid *grid, const argument *shape, karst_voxel value,
+                                 const karst_edit_desc *desc) {
     const double radius = shape[2].number;
     const double length = dvec3_length(dvec3_sub(dvec3_of_ivec3(shape[0].cell), dvec3_of_ivec3(shape[1].cell)));
     if (length * (radius + 1) > MOST_LINE_AREA)
-        return FAIL(KARST_ERROR_LIMIT, "the line's length times (radius + 1) may be up to 2^22; split it");
+        return FAIL(KARST_ERROR_LIMIT, "its length times (radius + 1) may be up to 2^22; split it");
     return karst_grid_fill_capsule(grid, shape[0].cell, shape[1].cell, radius, value, desc);
 }
 
-static karst_status fill_line(operation_call *call) {
+static karst_status fill_capsule(operation_call *call) {
     enum { GRID, FROM, TO, RADIUS, BLOCK, RULES };
-    return fill(call, draw_line, &call->given[BLOCK], &call->given[RULES]);
+    return fill(call, draw_capsule, &call->given[BLOCK], &call->given[RULES]);
 }
 
-static const operation fill_line_operation = {
-    .name = "fillLine",
+static const operation fill_capsule_operation = {
+    .name = "fillCapsule",
     .summary = "Fills or carves a capsule: the cells that are no farther than a radius from the line between two. Its "
                "length times (radius + 1) may be up to 2^22.",
     CHANGED_CELLS,
@@ -262,7 +263,7 @@ static const operation fill_line_operation = {
                               FILLING,
                               RULE_PARAMS,
                               {0}},
-    .run = fill_line,
+    .run = fill_capsule,
 };
 
 static karst_status read_write(const operation_call *call, json_t *item, const argument *usual, batch *writes) {
@@ -382,5 +383,5 @@ static const operation clear_operation = {
 };
 
 const operation_group kst_fill_operations = {
-    "Building", (const operation *const[]){&fill_box_operation, &fill_sphere_operation, &fill_line_operation,
+    "Building", (const operation *const[]){&fill_box_operation, &fill_sphere_operation, &fill_capsule_operation,
                                            &set_blocks_operation, &paste_operation, &clear_operation, NULL}};

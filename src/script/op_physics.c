@@ -85,7 +85,22 @@ karst_status kst_physics_check_mover(const karst_scene *scene, karst_entity enti
 static uint32_t with_flag(uint32_t flags, uint32_t flag, bool is_set) { return is_set ? flags | flag : flags & ~flag; }
 
 static karst_status set_physics(operation_call *call) {
-    enum { ENTITY, KIND, COLLIDER, CENTER, SIZE, RADIUS, FRICTION, BOUNCE, DENSITY, MASS, DRAG, FALLS, VELOCITY, SPIN };
+    enum {
+        ENTITY,
+        KIND,
+        COLLIDER,
+        CENTER,
+        SIZE,
+        RADIUS,
+        FRICTION,
+        RESTITUTION,
+        DENSITY,
+        MASS,
+        DRAG,
+        FALLS,
+        VELOCITY,
+        SPIN
+    };
     const argument *given = call->given;
     physical next;
     karst_grid *grid;
@@ -108,7 +123,7 @@ static karst_status set_physics(operation_call *call) {
     collider->radius = number_or(&given[RADIUS], collider->radius);
     collider->friction = (float)number_or(&given[FRICTION], collider->friction);
     collider->flags = with_flag(collider->flags, KARST_COLLIDER_SLIPPERY, collider->friction == 0);
-    collider->restitution = (float)number_or(&given[BOUNCE], collider->restitution);
+    collider->restitution = (float)number_or(&given[RESTITUTION], collider->restitution);
 
     karst_body *body = &next.body;
     body->density = (float)number_or(&given[DENSITY], body->density);
@@ -138,8 +153,8 @@ static const operation set_physics_operation = {
             {"size", PARAM_POINT, .help = "A box's sides. At first: 1.", .is_optional = true},
             {"radius", PARAM_NUMBER, .help = "A ball's. At first: 0.5.", .is_optional = true},
             {"friction", PARAM_NUMBER, .help = "At first: 0.6.", .is_optional = true, .most = 100},
-            {"bounce", PARAM_NUMBER, .help = "The share of its speed that it keeps. At first: 0.", .is_optional = true,
-             .most = 1},
+            {"restitution", PARAM_NUMBER, .help = "The share of its speed that a bounce keeps. At first: 0.",
+             .is_optional = true, .most = 1},
             {"density", PARAM_NUMBER, .help = "Mass a cubic world unit. At first: 1000.", .is_optional = true,
              .least = 1e-6, .most = 1e9},
             {"mass", PARAM_NUMBER, .help = "In place of what the density gives, unless 0.", .is_optional = true},
@@ -165,7 +180,7 @@ static karst_status get_physics(operation_call *call) {
                  json_pack("{ss ss so so sf sf sf sf sf sf sb so so sb}", "kind", kst_physics_kinds[now.kind],
                            "collider", collider_shapes[now.collider.shape], "center",
                            kst_json_point(now.collider.center), "size", kst_json_point(now.collider.size), "radius",
-                           now.collider.radius, "friction", kst_as_written(now.collider.friction), "bounce",
+                           now.collider.radius, "friction", kst_as_written(now.collider.friction), "restitution",
                            kst_as_written(now.collider.restitution), "density", kst_as_written(now.body.density),
                            "mass", mass.mass, "drag", kst_as_written(now.body.drag), "falls",
                            !(now.body.flags & KARST_BODY_NO_GRAVITY), "velocity", kst_json_point(now.body.velocity),
@@ -183,7 +198,7 @@ static const operation get_physics_operation = {
 };
 
 static karst_status push(operation_call *call) {
-    enum { ENTITY, IMPULSE, AT, TWIST };
+    enum { ENTITY, IMPULSE, POINT, ANGULAR };
     const argument *given = call->given;
     physical now;
     TRY(read_physical(call->scene, given[ENTITY].entity, &now));
@@ -194,9 +209,9 @@ static karst_status push(operation_call *call) {
     TRY(karst_toolbox_physics(call->toolbox, &physics));
     const karst_impulse impulse = {.entity = given[ENTITY].entity,
                                    .linear = given[IMPULSE].point,
-                                   .angular = point_or(&given[TWIST], (karst_dvec3){0}),
-                                   .point = point_or(&given[AT], (karst_dvec3){0}),
-                                   .at_point = given[AT].is_given};
+                                   .angular = point_or(&given[ANGULAR], (karst_dvec3){0}),
+                                   .point = point_or(&given[POINT], (karst_dvec3){0}),
+                                   .at_point = given[POINT].is_given};
     return karst_physics_push(physics, &impulse, 1);
 }
 
@@ -207,9 +222,9 @@ static const operation push_operation = {
     .positional = 2,
     .params = (const param[]){ENTITY_TARGET,
                               {"impulse", PARAM_POINT, .help = "Mass times velocity, in the world."},
-                              {"at", PARAM_POINT, .help = "Where in the world. Default: its centre of mass.",
+                              {"point", PARAM_POINT, .help = "Where in the world. Default: its centre of mass.",
                                .is_optional = true},
-                              {"twist", PARAM_POINT, .help = "An angular impulse about the world's axes. Default: 0.",
+                              {"angular", PARAM_POINT, .help = "An angular impulse about the world's axes. Default: 0.",
                                .is_optional = true},
                               {0}},
     .run = push,

@@ -6,14 +6,14 @@
 #include <karst/world.h>
 
 // The parameters of raycast and aim.
-enum { ORIGIN, DIRECTION, REACH, IGNORED, AT_LIQUIDS };
-enum { USUAL_REACH = 4096 };
+enum { ORIGIN, DIRECTION, MAX_DISTANCE, IGNORED, AT_LIQUIDS };
+enum { USUAL_DISTANCE = 4096 };
 
 #define RAY_PARAMS                                                                                                     \
     {"origin", PARAM_POINT, .help = "Where it starts, in the world."},                                                 \
         {"direction", PARAM_POINT, .help = "Of any length but 0."},                                                    \
-        {"reach",       PARAM_NUMBER, .help = "How far it goes, in world units. Default: 4,096.", .is_optional = true, \
-         .least = 1e-6, .most = 1e6},                                                                                  \
+        {"maxDistance",       PARAM_NUMBER,  .help = "How far it goes, in world units. Default: 4,096.",               \
+         .is_optional = true, .least = 1e-6, .most = 1e6},                                                             \
     {                                                                                                                  \
         "ignore", PARAM_ENTITY, .help = "An entity that it passes through. Default: none.", .is_optional = true        \
     }
@@ -30,8 +30,8 @@ static bool is_not_ignored(void *ignored, karst_entity entity) { return entity.i
 static karst_status read_probe(const argument *given, probe *read) {
     if (dvec3_is_zero(given[DIRECTION].point)) return FAIL(KARST_ERROR_ARGUMENT, "direction: it must not be all zeros");
     read->direction = dvec3_unit(given[DIRECTION].point);
-    read->ray =
-        (karst_ray){given[ORIGIN].point, vec3_of_dvec3(read->direction), (float)number_or(&given[REACH], USUAL_REACH)};
+    read->ray = (karst_ray){given[ORIGIN].point, vec3_of_dvec3(read->direction),
+                            (float)number_or(&given[MAX_DISTANCE], USUAL_DISTANCE)};
     read->ignored = given[IGNORED].entity;
     read->query =
         (karst_query_desc){.struct_size = sizeof read->query, .filter = is_not_ignored, .user = &read->ignored};

@@ -17,7 +17,7 @@ enum { FRAMING_FOV_DEGREES = 25 };
 /// The path tracer looks at the time limit only between strips, whose cost follows this.
 enum { MOST_SAMPLES = 1024 };
 
-enum { PATH, SIZE, EYE, LOOK_AT, TARGET, DIRECTION, FOV, ORTHOGRAPHIC, MODE, SAMPLES, DISTANCE, DETAIL };
+enum { PATH, SIZE, EYE, TARGET, SUBJECT, DIRECTION, FOV, ORTHO, MODE, SAMPLES, DISTANCE, DETAIL };
 
 static karst_status plan_picture(const operation_call *call, karst_picture *picture) {
     const argument *given = call->given;
@@ -65,33 +65,33 @@ static karst_status look_over_land(const karst_scene *scene, uint32_t slot, kars
 }
 
 static karst_status bounds_to_frame(const operation_call *call, karst_dbox *box) {
-    const argument *target = &call->given[TARGET];
-    if (!target->is_given) return karst_scene_bounds(call->scene, box);
+    const argument *subject = &call->given[SUBJECT];
+    if (!subject->is_given) return karst_scene_bounds(call->scene, box);
     karst_box cells;
-    TRY(karst_grid_bounds(target->grid, &cells));
+    TRY(karst_grid_bounds(subject->grid, &cells));
     if (cells.min.x > cells.max.x)
-        return FAIL(KARST_ERROR_ARGUMENT, "target: it is empty, so there is nothing to frame");
-    return kst_cells_in_world(call->scene, target->entity, cells, box);
+        return FAIL(KARST_ERROR_ARGUMENT, "subject: it is empty, so there is nothing to frame");
+    return kst_cells_in_world(call->scene, subject->entity, cells, box);
 }
 
 static karst_status aim(const operation_call *call, const karst_picture *picture, karst_camera *camera) {
     const argument *given = call->given;
     *camera = (karst_camera){.struct_size = sizeof *camera,
-                             .projection = given[ORTHOGRAPHIC].flag ? KARST_ORTHOGRAPHIC : KARST_PERSPECTIVE,
+                             .projection = given[ORTHO].flag ? KARST_ORTHOGRAPHIC : KARST_PERSPECTIVE,
                              .eye = given[EYE].point,
-                             .target = given[LOOK_AT].point,
+                             .target = given[TARGET].point,
                              .fov_degrees = given[FOV].number};
-    if (given[EYE].is_given != given[LOOK_AT].is_given) return FAIL(KARST_ERROR_ARGUMENT, "eye and lookAt go together");
-    if (given[EYE].is_given && (given[TARGET].is_given || given[DIRECTION].is_given))
-        return FAIL(KARST_ERROR_ARGUMENT, "target and direction are for framing, so they do not go with eye");
+    if (given[EYE].is_given != given[TARGET].is_given) return FAIL(KARST_ERROR_ARGUMENT, "eye and target go together");
+    if (given[EYE].is_given && (given[SUBJECT].is_given || given[DIRECTION].is_given))
+        return FAIL(KARST_ERROR_ARGUMENT, "subject and direction are for framing, so they do not go with eye");
     if (given[EYE].is_given) return KARST_OK;
 
     const uint32_t land = find_land(call->scene);
-    if (given[TARGET].is_given ? karst_grid_generator(given[TARGET].grid) != NULL : land != SCENE_SLOT) {
+    if (given[SUBJECT].is_given ? karst_grid_generator(given[SUBJECT].grid) != NULL : land != SCENE_SLOT) {
         if (given[DIRECTION].is_given)
-            return FAIL(KARST_ERROR_ARGUMENT, "an endless world cannot be framed; give eye and lookAt");
+            return FAIL(KARST_ERROR_ARGUMENT, "an endless world cannot be framed; give eye and target");
         return look_over_land(
-            call->scene, given[TARGET].is_given ? (uint32_t)karst_entity_index(given[TARGET].entity) : land, camera);
+            call->scene, given[SUBJECT].is_given ? (uint32_t)karst_entity_index(given[SUBJECT].entity) : land, camera);
     }
     karst_dbox box;
     TRY(bounds_to_frame(call, &box));
@@ -101,7 +101,7 @@ static karst_status aim(const operation_call *call, const karst_picture *picture
     }
     camera->target = given[DIRECTION].point;
     camera->fov_degrees = number_or(&given[FOV], FRAMING_FOV_DEGREES);
-    if (!given[TARGET].is_given) return karst_scene_frame(call->scene, camera, picture->width, picture->height);
+    if (!given[SUBJECT].is_given) return karst_scene_frame(call->scene, camera, picture->width, picture->height);
     return kst_camera_frame(camera, box.min, box.max, picture->width, picture->height);
 }
 
@@ -136,7 +136,7 @@ static karst_status render(operation_call *call) {
     TRY(plan_picture(call, &picture));
     TRY(aim(call, &picture, &camera));
     TRY(kst_camera_view(&camera, picture.width, picture.height, &view));
-    TRY(reply(call, json_pack("{so so sf}", "eye", kst_json_point(camera.eye), "lookAt", kst_json_point(camera.target),
+    TRY(reply(call, json_pack("{so so sf}", "eye", kst_json_point(camera.eye), "target", kst_json_point(camera.target),
                               "fov", camera.fov_degrees > 0 ? camera.fov_degrees : 60.0)));
     TRY(kst_picture_begin(call, &call->given[PATH], picture.width, picture.height, &pixels));
     picture.pixels = pixels.items;
@@ -152,22 +152,22 @@ static const operation render_operation = {
     .summary =
         "Draws the scene. With no eye it frames all of it, or finds a view of an endless world, which is streamed in "
         "around the camera.",
-    .returns = "The camera that it used: `eye`, `lookAt` and `fov`.",
+    .returns = "The camera that it used: `eye`, `target` and `fov`.",
     .result_type = "table",
     .params =
         (const param[]){
             PICTURE_PATH,
             {"size", PARAM_PAIR, .is_optional = true,
              .help = "Width and height in pixels, up to 8192. Default: 1280 by 720."},
-            {"eye", PARAM_POINT, .is_optional = true, .help = "Where the camera is, in world units; it needs lookAt."},
-            {"lookAt", PARAM_POINT, .is_optional = true, .help = "The point in the middle of the picture."},
-            {"target", PARAM_GRID, .is_optional = true,
+            {"eye", PARAM_POINT, .is_optional = true, .help = "Where the camera is, in world units; it needs target."},
+            {"target", PARAM_POINT, .is_optional = true, .help = "The point in the middle of the picture."},
+            {"subject", PARAM_GRID, .is_optional = true,
              .help = "Frames only this world or shape; the rest is still drawn."},
             {"direction", PARAM_POINT, .is_optional = true,
              .help = "Which way a framing camera looks. Default: down from the +X +Z corner."},
             {"fov", PARAM_NUMBER, .is_optional = true, .least = 0.01, .most = 179,
              .help = "Vertical, in degrees. Default: 25 for framing, and otherwise 60."},
-            {"orthographic", PARAM_BOOL, .is_optional = true, .help = "Parallel rays. Default: false."},
+            {"ortho", PARAM_BOOL, .is_optional = true, .help = "Parallel rays. Default: false."},
             {"mode", PARAM_CHOICE, .is_optional = true,
              .choices = (const char *const[]){"lit", "flat", "normal", "depth", "heat", "shaded", "path", NULL},
              .help = "\"shaded\" is quick and has no shadows, \"path\" is path traced, and \"flat\" has exact colours. "

@@ -87,9 +87,9 @@ static int by_falling_count(const void *first, const void *second) {
                                 : (a->value > b->value) - (a->value < b->value);
 }
 
-/// Adds "total", and as "blocks" the counts of the `most` commonest values.
+/// Adds "voxels", and as "blocks" the counts of the `most` commonest values.
 static karst_status put_counts(const karst_toolbox *toolbox, const karst_grid *grid, size_t most, json_t *object) {
-    TRY(kst_json_put(object, "total", json_count(karst_grid_count(grid))));
+    TRY(kst_json_put(object, "voxels", json_count(karst_grid_count(grid))));
     TRY(kst_json_put(object, "blocks", json_object()));
     json_t *blocks = json_object_get(object, "blocks");
     value_count_array counts = {0};
@@ -121,7 +121,8 @@ static karst_status count(operation_call *call) {
 static const operation count_operation = {
     .name = "count",
     .summary = "Counts the solid cells.",
-    .returns = "`total`, and as `blocks` how many hold each name or colour, for the 65536 commonest.",
+    .returns =
+        "How many `voxels` there are, and as `blocks` how many hold each name or colour, for the 65536 commonest.",
     .result_type = "{total: integer, blocks: table<string, integer>}",
     .positional = 1,
     .params = (const param[]){GRID_TARGET, REGION_PARAMS("all, unless it is endless"), {0}},
@@ -223,7 +224,7 @@ static const operation describe_operation = {
                "`name`, its world "
                "`position`, `components` and any `parent`. A world or shape adds `blockSize`, `mesher`, any `size`, "
                "and either "
-               "`generator` or `bounds`, `total` and its 8 commonest `blocks`. `next` is the first entity left out.",
+               "`generator` or `bounds`, `voxels` and its 8 commonest `blocks`. `next` is the first entity left out.",
     .result_type = "table",
     .params = (const param[]){{"skip", PARAM_INTEGER, .is_optional = true, .most = KARST_ENTITY_MAX,
                                .help = "How many entities to pass over first. Default: 0."},

@@ -24,7 +24,7 @@ static void assert_shards_join(const char *options, const char *ending, int coun
 TEST(shards_join_into_the_bytes_of_one_run) {
     karst_grid_destroy(make_scene());
     assert_shards_join("--samples 2", "png", 3);
-    assert_shards_join("--no-cache --quality 70 --fog 90", "jpg", 2);
+    assert_shards_join("--no-cache --jpeg-quality 70 --fog 90", "jpg", 2);
     assert_shards_join("--mode path --samples 3 --seed 5 --aperture 0.5", "hdr", 3);
     assert_shards_join("--mode depth --ortho", "png", 6); // Two of them get no rows.
 }

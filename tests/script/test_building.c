@@ -50,8 +50,8 @@ TEST(the_world_is_made_once_and_is_never_changed_by_surprise) {
         tool(toolbox, "createWorld", "{'generator': 'layered', 'settings': {'relief': 0, 'height': 5.0}}");
     assert_tool_fails(toolbox, "createWorld", "{'generator': 'layered'}", "another generator");
     assert_tool_fails(toolbox, "count", "{'target': 'world'}", "endless");
-    assert_int_equal(whole(tool(toolbox, "count", "{'target': 'world', 'from': [0, -9, 0], 'to': [9, 0, 9]}"), "total"),
-                     1000);
+    assert_int_equal(
+        whole(tool(toolbox, "count", "{'target': 'world', 'from': [0, -9, 0], 'to': [9, 0, 9]}"), "voxels"), 1000);
     karst_toolbox_destroy(toolbox);
 }
 
@@ -122,7 +122,7 @@ TEST(modes_choose_the_cells_and_batches_are_whole) {
         karst_toolbox_destroy(toolbox);
     }
     karst_toolbox *toolbox = new_yard();
-    tool(toolbox, "fillLine",
+    tool(toolbox, "fillCapsule",
          "{'target': 'world', 'from': [0, 0, 4], 'to': [9, 0, 4], 'radius': 0, 'block': 'air', 'walls': 'rock'}");
     assert_int_equal(whole(json_object_get(tool(toolbox, "count", "{'target': 'world'}"), "blocks"), "rock"), 20);
     tool(toolbox, "setBlocks", "{'target': 'world', 'cells': [[0, 5, 0], [1, 5, 0, '#010203']], 'block': 'rock'}");
@@ -131,7 +131,7 @@ TEST(modes_choose_the_cells_and_batches_are_whole) {
     assert_string_equal(json_string_value(json_array_get(found, 1)), "rock");
     assert_tool_fails(toolbox, "setBlocks", "{'target': 'world', 'cells': [[0, 6, 0, 'rock'], [1, 6, 0]]}",
                       "item 2 of 2");
-    assert_tool_fails(toolbox, "fillLine",
+    assert_tool_fails(toolbox, "fillCapsule",
                       "{'target': 'world', 'from': [0, 0, 0], 'to': [1e9, 1e9, 0], 'radius': 1, 'block': 'rock'}",
                       "2^22");
     assert_tool_fails(toolbox, "fillBox",
@@ -256,7 +256,7 @@ TEST(running_out_of_memory_changes_nothing_and_leaks_nothing) {
         const uint64_t before = hash_of(toolbox);
         for (size_t granted = 0;; granted++) {
             test_allocator_refuse_after(&memory, granted);
-            const karst_status status = karst_toolbox_call(toolbox, CALLS[i][0], CALLS[i][1], NULL, NULL);
+            const karst_status status = karst_toolbox_call(toolbox, CALLS[i][0], CALLS[i][1], NULL);
             const bool was_refused = test_allocator_disarm(&memory);
             if (status == KARST_OK) break;
             assert_true(was_refused);

@@ -14,7 +14,7 @@ TEST(entities_are_found_listed_and_renamed) {
     const json_t *page = tool(toolbox, "listEntities", "{'skip': 1, 'limit': 1}");
     assert_int_equal(json_array_size(page), 1);
     assert_is_entity(toolbox, value_at(page, "0.entity"), "ship");
-    tool(toolbox, "rename", "{'target': 'ship/flag', 'name': 'sail'}");
+    tool(toolbox, "setName", "{'target': 'ship/flag', 'name': 'sail'}");
     assert_text_at(tool(toolbox, "listEntities", "{'parent': 'ship'}"), "0.name", "sail");
     assert_is_entity(toolbox, tool(toolbox, "find", "{'name': 'ship/sail'}"), "sail");
     assert_true(json_is_null(tool(toolbox, "find", "{'name': 'flag', 'parent': 'ship'}")));
@@ -30,15 +30,15 @@ TEST(transforms_compose_in_either_space) {
     tool(toolbox, "spawn", "{'name': 'mast', 'parent': 'ship', 'position': [1, 0, 0]}");
     tool(toolbox, "setScale", "{'target': 'ship', 'scale': 2}");
     assert_point_near(tool(toolbox, "worldPosition", "{'target': 'mast'}"), (karst_dvec3){10, 0, -2}, 1e-9);
-    tool(toolbox, "move", "{'target': 'mast', 'position': [4, 0, 0], 'relative': true, 'inWorld': true}");
+    tool(toolbox, "setPosition", "{'target': 'mast', 'position': [4, 0, 0], 'relative': true, 'inWorld': true}");
     assert_point_near(value_at(tool(toolbox, "getEntity", "{'target': 'mast'}"), "position"), (karst_dvec3){1, 0, 2},
                       1e-9);
-    tool(toolbox, "turn", "{'target': 'mast', 'rotation': [0, 0, 0], 'inWorld': true}");
-    tool(toolbox, "turn", "{'target': 'mast', 'rotation': [0, 0, 90], 'relative': true, 'inWorld': true}");
+    tool(toolbox, "setRotation", "{'target': 'mast', 'rotation': [0, 0, 0], 'inWorld': true}");
+    tool(toolbox, "setRotation", "{'target': 'mast', 'rotation': [0, 0, 90], 'relative': true, 'inWorld': true}");
     tool(toolbox, "setParent", "{'target': 'mast'}");
     assert_point_near(tool(toolbox, "worldPosition", "{'target': 'mast', 'point': [1, 0, 0]}"),
                       (karst_dvec3){14, 2, -2}, 1e-9);
-    tool(toolbox, "setParent", "{'target': 'mast', 'parent': 'ship', 'stay': false}");
+    tool(toolbox, "setParent", "{'target': 'mast', 'parent': 'ship', 'keepWorld': false}");
     assert_point_near(tool(toolbox, "worldPosition", "{'target': 'mast'}"), (karst_dvec3){6, 0, -28}, 1e-9);
     karst_toolbox_destroy(toolbox);
 }
@@ -49,7 +49,7 @@ TEST(angles_read_back_as_they_were_set) {
     for (int x = -90; x <= 90; x += 30) {
         for (int y = -170; y < 180; y += 67) {
             const int z = abs(x) == 90 ? 0 : y / 2 - x;
-            tool(toolbox, "turn", "{'target': 'top', 'rotation': [%d, %d, %d]}", x, y, z);
+            tool(toolbox, "setRotation", "{'target': 'top', 'rotation': [%d, %d, %d]}", x, y, z);
             assert_point_near(value_at(tool(toolbox, "getEntity", "{'target': 'top'}"), "rotation"),
                               (karst_dvec3){x, y, z}, 1e-6);
         }
@@ -65,7 +65,7 @@ TEST(declared_components_are_set_by_field_and_may_grow) {
     tool(toolbox, "setComponent",
          "{'target': 'orc', 'component': 'foe', 'values': {'hp': 9007199254740993, 'prey': 'world'}}");
     tool(toolbox, "defineComponent",
-         "{'component': 'foe', 'fields': {'angry': 'boolean', 'cry': 'text', 'home': 'vector', 'hp': 'integer', "
+         "{'component': 'foe', 'fields': {'angry': 'boolean', 'cry': 'string', 'home': 'point', 'hp': 'integer', "
          "'prey': 'entity'}}");
     tool(toolbox, "setComponent",
          "{'target': 'orc', 'component': 'foe', 'values': {'cry': 'grr', 'home': {'x': 1, 'y': 2, 'z': 3}}}");

@@ -127,8 +127,8 @@ TEST(a_tool_gives_the_last_picture_that_it_draws) {
     declare("", "V.render{size = {8, 8}}; V.render{size = {4, 4}}; V.getBlock('world', {0, 0, 0})");
     karst_toolbox *toolbox = open_here(0);
     int count = 0;
-    assert_ok(karst_toolbox_run(
-        toolbox, KARST_DESC(karst_call_desc, .name = "t", .write_picture = count_pictures, .user = &count)));
+    assert_ok(karst_toolbox_call(toolbox, "t", NULL,
+                                 KARST_DESC(karst_call_desc, .write_picture = count_pictures, .user = &count)));
     assert_int_equal(count, 1);
     karst_toolbox_destroy(toolbox);
 }
@@ -144,7 +144,7 @@ TEST(nothing_leaks_or_changes_when_memory_runs_out) {
         assert_ok(karst_toolbox_create(KARST_DESC(karst_toolbox_desc, .allocator = &allocator.interface), &toolbox));
         test_allocator_refuse_after(&allocator, granted);
         assert_ok(karst_toolbox_add_folder(toolbox, ".", NULL));
-        const bool is_done = karst_toolbox_call(toolbox, "t", NULL, NULL, NULL) == KARST_OK;
+        const bool is_done = karst_toolbox_call(toolbox, "t", NULL, NULL) == KARST_OK;
         has_refused = test_allocator_disarm(&allocator);
         assert_true(is_done || has_refused);
         assert_int_equal(karst_scene_next(karst_toolbox_scene(toolbox), (karst_entity){0}).id != 0, is_done);

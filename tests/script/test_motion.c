@@ -28,7 +28,7 @@ TEST(a_crate_falls_as_the_closed_form_says_and_comes_to_rest) {
     assert_near(number_at(log, "contacts.0.time"), sqrt(2 * 10 / 9.81) - 1, 0.04);
     assert_near(number_at(tool(toolbox, "worldPosition", "{'target': 'crate'}"), "y"), 1, 0.02);
     assert_true(json_is_true(value_at(tool(toolbox, "getPhysics", "{'target': 'crate'}"), "asleep")));
-    tool(toolbox, "move", "{'target': 'crate', 'position': [0, 5, 0]}");
+    tool(toolbox, "setPosition", "{'target': 'crate', 'position': [0, 5, 0]}");
     tool(toolbox, "step", "{'seconds': 0.5}");
     assert_near(number_at(tool(toolbox, "worldPosition", "{'target': 'crate'}"), "y"), 5 - 9.81 / 8, 0.02);
     assert_int_equal(number_at(tool(toolbox, "step", "{'seconds': 0}"), "steps"), 0);
@@ -65,7 +65,7 @@ TEST(physics_keeps_what_is_left_out_and_pushes_follow_the_mass) {
     add_crate(toolbox, 5);
     tool(toolbox, "setPhysics", "{'target': 'crate', 'friction': 0, 'velocity': [1, 0, 0]}");
     tool(toolbox, "setPhysics", "{'target': 'crate', 'density': 500, 'falls': false}");
-    tool(toolbox, "push", "{'target': 'crate', 'impulse': [0, 0, 1000], 'at': [1, 5.5, 0.5]}");
+    tool(toolbox, "push", "{'target': 'crate', 'impulse': [0, 0, 1000], 'point': [1, 5.5, 0.5]}");
     const json_t *now = tool(toolbox, "getPhysics", "{'target': 'crate'}");
     assert_near(number_at(now, "friction"), 0, 0);
     assert_near(number_at(now, "mass"), 500, 1e-3);
@@ -100,7 +100,7 @@ TEST(a_blast_gives_pieces_that_fall_and_debris) {
     assert_int_equal(json_array_size(value_at(wreck, "debris")), 2);
     assert_text_at(wreck, "debris.0.block", "rock");
     assert_near(number_at(wreck, "debris.0.position.x") + number_at(wreck, "debris.1.position.x"), 6, 1e-9);
-    tool(toolbox, "rename", "{'target': '%s', 'name': 'top'}", json_string_value(value_at(wreck, "pieces.0.entity")));
+    tool(toolbox, "setName", "{'target': '%s', 'name': 'top'}", json_string_value(value_at(wreck, "pieces.0.entity")));
     tool(toolbox, "step", "{'seconds': 0.5}");
     assert_near(number_at(tool(toolbox, "getPhysics", "{'target': 'top'}"), "velocity.y"), -9.81 / 2, 1e-3);
     assert_int_equal(number_at(tool(toolbox, "blast", "{'center': [9, 0, 9], 'radius': 3, 'power': 0}"), "removed"), 0);
@@ -160,7 +160,7 @@ TEST(a_character_walks_jumps_and_teleports) {
     assert_near(number_at(tool(toolbox, "worldPosition", "{'target': 'ada'}"), "y"), 1 + 9.0 * 9 / (2 * 24), 0.1);
     tool(toolbox, "teleport", "{'target': 'ada', 'position': [5, 9, 5]}");
     assert_point_near(tool(toolbox, "worldPosition", "{'target': 'ada'}"), (karst_dvec3){5, 9, 5}, 0);
-    tool(toolbox, "move", "{'target': 'ada', 'position': [7, 9, 7]}");
+    tool(toolbox, "setPosition", "{'target': 'ada', 'position': [7, 9, 7]}");
     tool(toolbox, "setCharacter", "{'target': 'ada', 'mode': 'fly'}");
     assert_point_near(tool(toolbox, "worldPosition", "{'target': 'ada'}"), (karst_dvec3){7, 9, 7}, 0);
     tool(toolbox, "setCharacter", "{'target': 'ada', 'mode': 'none'}");

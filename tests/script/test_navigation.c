@@ -13,7 +13,8 @@ TEST(rays_and_aims_meet_the_floor) {
     assert_point_near(value_at(hit, "normal"), (karst_dvec3){0, 1, 0}, 0);
     assert_point_near(value_at(tool(toolbox, "aim", "{'origin': [0.5, 5, 0.5], 'direction': [3, -4, 0]}"), "build"),
                       (karst_dvec3){3, 1, 0}, 0);
-    assert_true(json_is_null(tool(toolbox, "aim", "{'origin': [0, 5, 0], 'direction': [0, -1, 0], 'reach': 3.9}")));
+    assert_true(
+        json_is_null(tool(toolbox, "aim", "{'origin': [0, 5, 0], 'direction': [0, -1, 0], 'maxDistance': 3.9}")));
     assert_true(
         json_is_null(tool(toolbox, "raycast", "{'origin': [0, 5, 0], 'direction': [0, -1, 0], 'ignore': 'world'}")));
     assert_tool_fails(toolbox, "raycast", "{'origin': [0, 5, 0], 'direction': [0, 0, 0]}", "direction");
@@ -75,7 +76,7 @@ TEST(paths_follow_edits_and_the_kind_of_walker) {
     assert_int_equal(
         json_array_size(value_at(tool(toolbox, "findPath", ACROSS ", 'maxStep': 0, 'fourWay': true}"), "path")), 17);
     assert_point_near(tool(toolbox, "stepToward", ACROSS "}"), (karst_dvec3){-2, 1, 0}, 0);
-    tool(toolbox, "move", "{'target': 'world', 'position': [0, 10, 0]}");
+    tool(toolbox, "setPosition", "{'target': 'world', 'position': [0, 10, 0]}");
     assert_point_near(tool(toolbox, "stepToward", ACROSS ", 'inWorld': true}"), (karst_dvec3){-1.5, 11, 0.5}, 0);
     assert_true(json_is_true(tool(toolbox, "canReach", ACROSS "}")));
     tool(toolbox, "fillBox", "{'target': 'world', 'from': [0, 1, -20], 'to': [0, 2, 20], 'block': 'rock'}");
@@ -124,7 +125,7 @@ TEST(walls_and_occupants_shape_paths_on_a_tilemap) {
     tool(toolbox, "occupy", "{'target': 'pawn', 'tilemap': 'map'}");
     assert_tool_fails(toolbox, "setTilePosition", "{'target': 'pawn', 'tilemap': 'map', 'position': [2, 1]}",
                       "occupied");
-    tool(toolbox, "move", "{'target': 'cart', 'position': [90, 0, 0]}");
+    tool(toolbox, "setPosition", "{'target': 'cart', 'position': [90, 0, 0]}");
     tool(toolbox, "setTilePosition", "{'target': 'pawn', 'tilemap': 'map', 'position': [2, 1]}");
     assert_near(number_at(tool(toolbox, "getTilePosition", "{'target': 'cart', 'tilemap': 'map'}"), "x"), 40, 1e-9);
     tool(toolbox, "occupy", "{'target': 'cart'}");

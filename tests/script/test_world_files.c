@@ -69,8 +69,8 @@ TEST(an_imported_world_does_not_become_the_default_one) {
     tool(toolbox, "import", "{'path': 'yard.karst', 'name': 'old', 'rotation': [0, 90, 0]}");
     assert_int_equal(remove("yard.karst"), 0);
     tool(toolbox, "createWorld", "{}");
-    assert_true(number(tool(toolbox, "count", "{'target': 'world'}"), "total") == 0);
-    assert_true(number(tool(toolbox, "count", "{'target': 'old/world'}"), "total") > 0);
+    assert_true(number(tool(toolbox, "count", "{'target': 'world'}"), "voxels") == 0);
+    assert_true(number(tool(toolbox, "count", "{'target': 'old/world'}"), "voxels") > 0);
     assert_float_equal(number(tool(toolbox, "worldPosition", "{'target': 'old', 'point': [1, 0, 0]}"), "z"), -1, 1e-6);
     karst_toolbox_destroy(yard);
     karst_toolbox_destroy(toolbox);
@@ -109,9 +109,9 @@ TEST(an_import_gets_new_ids_which_its_components_follow) {
 
     tool(toolbox, "export", "{'path': 'crate.vox', 'target': 'crate'}");
     tool(toolbox, "import", "{'path': 'crate.vox', 'name': 'box', 'blockSize': 3}");
-    assert_true(number(tool(toolbox, "count", "{'target': 'box'}"), "total") == 8);
+    assert_true(number(tool(toolbox, "count", "{'target': 'box'}"), "voxels") == 8);
     tool(toolbox, "load", "{'path': 'crate.vox'}");
-    assert_true(number(tool(toolbox, "count", "{'target': 'world'}"), "total") == 8);
+    assert_true(number(tool(toolbox, "count", "{'target': 'world'}"), "voxels") == 8);
     assert_int_equal(remove("yard.karst") | remove("crate.vox"), 0);
     karst_toolbox_destroy(toolbox);
 }
@@ -143,7 +143,7 @@ TEST(pictures_are_the_renderers_and_maps_show_the_flood) {
     karst_renderer_destroy(renderer);
     assert_ok(karst_png_save("a.png", pixels, WIDTH, HEIGHT));
     tool(toolbox, "render",
-         "{'path': 'b.png', 'size': [32, 24], 'eye': [9, 7, 8], 'lookAt': [2, 1, 2], 'fov': 40, 'mode': 'normal'}");
+         "{'path': 'b.png', 'size': [32, 24], 'eye': [9, 7, 8], 'target': [2, 1, 2], 'fov': 40, 'mode': 'normal'}");
     assert_true(are_same_files("a.png", "b.png"));
     assert_tool_fails(toolbox, "render", "{}", "path: it is missing");
     assert_tool_fails(toolbox, "render", "{'path': 'a.bmp'}", ".png or .jpg");
@@ -170,7 +170,7 @@ TEST(an_endless_world_is_streamed_in_for_a_picture) {
     tool(toolbox, "createWorld", "{'generator': 'layered', 'settings': {'relief': 0, 'surface': '#ff0000'}}");
     tool(
         toolbox, "render",
-        "{'path': 'b.png', 'size': [8, 8], 'eye': [1e6, 9, 0], 'lookAt': [1e6, 0, 0], 'mode': 'flat', 'distance': 32}");
+        "{'path': 'b.png', 'size': [8, 8], 'eye': [1e6, 9, 0], 'target': [1e6, 0, 0], 'mode': 'flat', 'distance': 32}");
     assert_true(are_same_files("a.png", "b.png"));
     karst_toolbox_destroy(toolbox);
 }

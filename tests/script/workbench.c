@@ -31,7 +31,8 @@ const json_t *tool(karst_toolbox *toolbox, const char *name, const char *format,
     va_end(values);
     FILE *stream = open_memstream(&text, &size);
     assert_non_null(stream);
-    assert_ok(karst_toolbox_call(toolbox, name, requoted(arguments), put_in_stream, stream));
+    assert_ok(karst_toolbox_call(toolbox, name, requoted(arguments),
+                                 KARST_DESC(karst_call_desc, .write = put_in_stream, .user = stream)));
     assert_int_equal(fclose(stream), 0);
     json_decref(latest);
     latest = json_loads(text, JSON_DECODE_ANY, NULL);
@@ -45,7 +46,7 @@ void assert_tool_fails(karst_toolbox *toolbox, const char *name, const char *arg
     uint64_t before, after;
     (void)snprintf(copy, sizeof copy, "%s", arguments);
     assert_ok(karst_scene_hash(karst_toolbox_scene(toolbox), NULL, &before));
-    assert_true(karst_toolbox_call(toolbox, name, requoted(copy), NULL, NULL) != KARST_OK);
+    assert_true(karst_toolbox_call(toolbox, name, requoted(copy), NULL) != KARST_OK);
     assert_error_mentions(text);
     assert_ok(karst_scene_hash(karst_toolbox_scene(toolbox), NULL, &after));
     assert_int_equal(before, after);

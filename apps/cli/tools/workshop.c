@@ -170,10 +170,11 @@ static karst_status save_if_changed(void *user, const karst_scene *scene) {
 static bool run(job *running, const char *name, const char *arguments) {
     const workshop *shop = running->shop;
     watchdog_start(shop->given);
-    const karst_status status = karst_toolbox_run(
-        shop->toolbox, KARST_DESC(karst_call_desc, .name = name, .arguments = arguments, .write = take_result,
-                                  .write_picture = running->got->wants_picture ? take_picture : NULL,
-                                  .keep = shop->file.path ? save_if_changed : NULL, .user = running));
+    const karst_status status =
+        karst_toolbox_call(shop->toolbox, name, arguments,
+                           KARST_DESC(karst_call_desc, .write = take_result,
+                                      .write_picture = running->got->wants_picture ? take_picture : NULL,
+                                      .keep = shop->file.path ? save_if_changed : NULL, .user = running));
     watchdog_stop();
     return succeeds(status, running->got);
 }

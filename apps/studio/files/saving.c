@@ -41,7 +41,7 @@ static karst_status thaw(const karst_scene *frozen, karst_scene **copy) {
 
 static exit_code write_whole(saving *save, const karst_scene *scene) {
     const export_options *chosen = &save->export;
-    const uint32_t flags = (chosen->is_flat ? KARST_SAVE_FLAT : 0U) |
+    const uint32_t flags = (chosen->is_flat ? KARST_SAVE_FLATTEN : 0U) |
                            (chosen->is_watertight ? KARST_SAVE_WATERTIGHT : 0U) |
                            (chosen->is_centered ? KARST_SAVE_CENTER : 0U);
     const karst_save_desc *desc = KARST_DESC(karst_save_desc, .flags = flags, .mesher = chosen->mesher,
