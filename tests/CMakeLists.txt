@@ -134,6 +134,16 @@ if(TARGET karst-script)
   endforeach()
 endif()
 
+if(TARGET karst-script AND TARGET cli-parts)
+  karst_add_tests(fuzz cli-parts PkgConfig::input_makers)
+  add_subdirectory(fuzz/engine)
+  # The builders of other folders, without all else that their libraries would bring to an instrumented build.
+  target_sources(tests-fuzz-helpers PRIVATE codec/vox_writer.c io/mc_writer.c io/pack_writer.c script/workbench.c)
+  target_include_directories(tests-fuzz INTERFACE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/apps/cli)
+  target_compile_definitions(tests-fuzz INTERFACE KARST_FUZZ_CASES="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/cases"
+    $<$<BOOL:${KARST_WITH_ASSIMP}>:KARST_HAS_ASSIMP>)
+endif()
+
 if(TARGET karst-lua)
   find_program(KARST_LUA_PROGRAM NAMES lua5.4 lua54 lua REQUIRED)
   add_test(NAME script/module

@@ -101,9 +101,7 @@ static karst_status patch_voxels(edit *current, const difference *given) {
     TRY(kst_edit_patch(current, &given->changes, &scope));
     uint64_t hash = given->base_hash;
     TRY(kst_hash_update(grid_allocator(grid), &current->before.tree, &grid->state.tree, &scope, &hash));
-    if (hash != given->result_hash) {
-        return FAIL(KARST_ERROR_CORRUPT, "the grid difference is damaged: its result does not have the promised hash");
-    }
+    TRY(check_promised_hash("the grid difference is damaged: its result", hash, given->result_hash));
     kst_grid_note_hash(grid, &scope, hash);
     return KARST_OK;
 }

@@ -7,6 +7,8 @@
 #include "voxel/patch.h"
 #include "voxel/set_library.h"
 
+#include <inttypes.h>
+
 /// The first byte of a mask: below MASK_BITS, it counts the cells that follow, a byte each.
 enum { MASK_BITS = 8, MASK_FULL };
 
@@ -65,6 +67,12 @@ static inline karst_status check_message_kind(const karst_grid *grid, const void
     if (!bytes || size < 2 || memcmp(bytes, grid->endless ? "KG" : "KE", 2) != 0) return KARST_OK;
     return FAIL(KARST_ERROR_CONFLICT, grid->endless ? "this grid is endless, and the peer's is not"
                                                     : "the peer's grid is endless, and this one is not");
+}
+
+static inline karst_status check_promised_hash(const char *fault, uint64_t hash, uint64_t promised) {
+    if (hash == promised) return KARST_OK;
+    return FAIL(KARST_ERROR_CORRUPT, "%s does not have the promised hash: the hash is %016" PRIx64 ", not %016" PRIx64,
+                fault, hash, promised);
 }
 
 /// The state that a difference starts from.

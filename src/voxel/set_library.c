@@ -64,7 +64,7 @@ karst_status kst_library_read(set_library *library, byte_reader *message, const 
     const uint64_t base_hash = read_u64(&content);
     if (base_hash && !find_set(library, base_hash)) return refuse_unknown();
     TRY(kst_blocks_read(&content, find_set(library, base_hash), *read));
-    if (reader_left(&content) || kst_blocks_hash(*read) != hash)
-        return FAIL(KARST_ERROR_CORRUPT, "its block set does not have the promised hash");
+    if (reader_left(&content)) return FAIL(KARST_ERROR_CORRUPT, "its block set goes on past its end");
+    TRY(check_promised_hash("its block set", kst_blocks_hash(*read), hash));
     return kst_library_add(library, *read);
 }

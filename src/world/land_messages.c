@@ -257,7 +257,7 @@ static karst_status take_in(arrival *job, set_library *library, edit *current) {
     TRY(kst_land_adopt(current, job->shapes, job->edits));
     uint64_t hash;
     TRY(kst_land_hash(grid, job->box, &hash));
-    if (hash != job->result_hash) return refuse_damaged("its result does not have the promised hash");
+    TRY(check_promised_hash("the difference of an endless grid is damaged: its result", hash, job->result_hash));
     if (kst_blocks_hash(job->blocks) != kst_blocks_hash(grid->blocks)) kst_blocks_assign(grid->blocks, job->blocks);
     return KARST_OK;
 }

@@ -2,7 +2,6 @@
 
 #include <libdeflate.h>
 #include <spng.h>
-#include <sys/stat.h>
 
 enum { MAX_FILES = 128, PATH_BYTES = 256 };
 
@@ -16,14 +15,6 @@ static pack_entry entries[MAX_FILES];
 static size_t entry_count;
 static char notes[8192];
 static karst_grid *loaded;
-
-static int remove_tree(const char *name) {
-    if (remove(name) == 0) return 0;
-    assert_int_equal(chdir(name), 0);
-    list_folder(".", remove_tree);
-    assert_int_equal(chdir(".."), 0);
-    return rmdir(name);
-}
 
 const char *fresh(const char *path) {
     (void)remove(path);
@@ -96,14 +87,23 @@ void pack_chart(const char *name, uint32_t mark) {
     pack_block_png(name, pixels);
 }
 
+void pack_sample(void) {
+    const uint32_t frames[2] = {0xFFFF0000U, 0xFF0000FFU};
+    pack_png("minecraft/textures/block/dirt.png", 1, 2, frames);
+    pack_json("minecraft/textures/block/dirt.png.mcmeta", "{'animation': {'frames': [0, {'index': 1, 'time': 2}]}}");
+    pack_png(STONE_PNG, 1, 1, frames);
+    pack_json(STONE_STATES,
+              "{'multipart': [{'when': {'OR': [{'a': 'false'}]}, 'apply': [{'model': 'block/m', 'x': 90}]}]}");
+    pack_json(MODEL,
+              "{'textures': {'a': 'block/stone'}, 'elements': [{'from': [0, 0, 0], 'to': [16, 16, 8], "
+              "'rotation': {'axis': 'x', 'angle': 0}, 'faces': {'south': {'texture': '#a', 'uv': [0, 0, 9, 9]}}}]}");
+}
+
 void pack_save_folder(void) {
     for (const pack_entry *entry = entries; entry < entries + entry_count; entry++) {
         char path[2 * PATH_BYTES];
         (void)snprintf(path, sizeof path, "pack/assets/%.255s", entry->path);
-        for (char *slash = path; (slash = strchr(slash, '/')); *slash++ = '/') {
-            *slash = '\0';
-            (void)mkdir(path, 0700);
-        }
+        make_folders_of(path);
         write_file(fresh(path), entry->bytes, entry->size);
     }
 }
@@ -177,7 +177,7 @@ static void put_tag(FILE *file, uint8_t type, const char *name, size_t length, s
     while (size--) PUT(file, "1", number >> 8 * size);
 }
 
-static void write_schematic(const char *states) {
+void write_states(const char *states) {
     enum { SHORT = 2, INT = 3, BYTES = 7, COMPOUND = 10 };
     FILE *file = fopen(fresh("states.schem"), "wb");
     assert_non_null(file);
@@ -209,7 +209,7 @@ static void hear(void *user, const char *text) {
 const char *pack_notes(void) { return notes; }
 
 karst_status try_states(const char *states, const char *pack, const karst_allocator *allocator, karst_grid **grid) {
-    write_schematic(states);
+    write_states(states);
     notes[0] = '\0';
     return karst_grid_load(
         "states.schem", KARST_DESC(karst_load_desc, .allocator = allocator, .note = hear, .resource_pack = pack), grid);

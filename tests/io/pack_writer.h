@@ -35,6 +35,14 @@ static inline uint32_t chart_texel(uint32_t column, uint32_t row, uint32_t mark)
 /// Adds the game's texture "block/NAME" of such texels.
 void pack_chart(const char *name, uint32_t mark);
 
+#define STONE_STATES "minecraft/blockstates/stone.json"
+#define MODEL "minecraft/models/block/m.json"
+#define STONE_PNG "minecraft/textures/block/stone.png"
+#define PACK_SAMPLE_STATES "stone dirt grass_block"
+
+/// Adds those files, and an animation, for those states.
+void pack_sample(void);
+
 /// Writes the folder "pack".
 void pack_save_folder(void);
 
@@ -47,7 +55,10 @@ typedef struct zip_style {
 /// Writes "pack.zip".
 void pack_save_zip(zip_style style);
 
-/// Loads a schematic with these states, which are separated by spaces, at x = 0, 2, 4 and so on.
+/// Writes "states.schem" with these states, which are separated by spaces, at x = 0, 2, 4 and so on.
+void write_states(const char *states);
+
+/// Loads such a schematic.
 karst_status try_states(const char *states, const char *pack, const karst_allocator *allocator, karst_grid **grid);
 
 /// Likewise with the pack as a folder. The grid lasts until the next call, or the end of the test.

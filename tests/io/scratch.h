@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define scratch_test(test) cmocka_unit_test_setup_teardown(test, enter_scratch, leave_scratch)
@@ -39,6 +40,22 @@ static inline int list_folder(const char *path, int (*visit)(const char *name)) 
     }
     closedir(folder);
     return count;
+}
+
+static inline int remove_tree(const char *name) {
+    if (remove(name) == 0) return 0;
+    assert_int_equal(chdir(name), 0);
+    list_folder(".", remove_tree);
+    assert_int_equal(chdir(".."), 0);
+    return rmdir(name);
+}
+
+/// Makes the folders that lead to a file.
+static inline void make_folders_of(char *path) {
+    for (char *slash = path; (slash = strchr(slash, '/')); *slash++ = '/') {
+        *slash = '\0';
+        (void)mkdir(path, 0700);
+    }
 }
 
 static inline int count_files(void) { return list_folder(".", NULL); }

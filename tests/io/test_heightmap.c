@@ -1,45 +1,15 @@
 // Heightmaps against columns that are filled one by one, in each kind of PNG file and with colour maps.
 #include "codec/vox_writer.h"
 #include "ordeal.h"
+#include "png_writer.h"
 #include "scratch.h"
 #include "support/random.h"
 
 #include <karst/edit.h>
 
 #include <math.h>
-#include <spng.h>
 
 #define EARTH KARST_RGB(107, 78, 53)
-
-typedef struct png_file {
-    uint8_t *bytes; ///< The caller frees them.
-    size_t size;
-} png_file;
-
-/// An indexed picture gets a palette of greys. `clear` is a transparent colour, or NULL.
-static png_file encode(struct spng_ihdr header, const void *pixels, struct spng_trns *clear) {
-    static const size_t CHANNELS[] = {1, 0, 3, 1, 2, 0, 4};
-    spng_ctx *context = spng_ctx_new(SPNG_CTX_ENCODER);
-    assert_int_equal(spng_set_option(context, SPNG_ENCODE_TO_BUFFER, 1), 0);
-    assert_int_equal(spng_set_ihdr(context, &header), 0);
-    struct spng_plte greys = {.n_entries = 256};
-    for (int i = 0; i < 256; i++) memset(&greys.entries[i], i, sizeof greys.entries[i]);
-    if (header.color_type == SPNG_COLOR_TYPE_INDEXED) assert_int_equal(spng_set_plte(context, &greys), 0);
-    if (clear) assert_int_equal(spng_set_trns(context, clear), 0);
-    const size_t size = (size_t)header.width * header.height * CHANNELS[header.color_type] * header.bit_depth / 8;
-    assert_int_equal(spng_encode_image(context, pixels, size, SPNG_FMT_PNG, SPNG_ENCODE_FINALIZE), 0);
-    png_file file;
-    int error;
-    file.bytes = spng_get_png_buffer(context, &file.size, &error);
-    assert_non_null(file.bytes);
-    spng_ctx_free(context);
-    return file;
-}
-
-static struct spng_ihdr header_of(uint32_t width, uint32_t height, int depth, int type) {
-    return (struct spng_ihdr){
-        .width = width, .height = height, .bit_depth = (uint8_t)depth, .color_type = (uint8_t)type};
-}
 
 static karst_grid *load_png(png_file file, const karst_load_desc *desc) {
     karst_grid *grid = load_bytes(file.bytes, file.size, desc);
@@ -92,7 +62,7 @@ TEST(columns_are_solid_and_coloured_as_far_as_they_are_bare) {
     assert_ok(karst_grid_create(NULL, &expected));
     for (int i = 0; i < WIDTH * LENGTH; i++) fill_column(expected, i % WIDTH, i / WIDTH);
     assert_ok(karst_png_save("colors.png", &colors[0][0][0], WIDTH, LENGTH));
-    karst_grid *grid = load_png(encode(header_of(WIDTH, LENGTH, 16, 0), levels, NULL),
+    karst_grid *grid = load_png(png_encode(png_header(WIDTH, LENGTH, 16, 0), levels, NULL),
                                 KARST_DESC(karst_load_desc, .color_map = "colors.png", .white_height = WHITE_HEIGHT));
     assert_string_equal(latest_notes(), "");
     assert_same_voxels(grid, expected);
@@ -113,9 +83,9 @@ TEST(every_kind_of_png_gives_the_same_terrain) {
             memset(pixels + i * stride, (int)i, stride);
             if (KINDS[kind].channels % 2 == 0) memset(pixels + (i + 1) * stride - bytes, 0xFF, bytes);
         }
-        struct spng_ihdr header = header_of(SIDE, SIDE, KINDS[kind].depth, KINDS[kind].type);
+        struct spng_ihdr header = png_header(SIDE, SIDE, KINDS[kind].depth, KINDS[kind].type);
         header.interlace_method = (uint8_t)KINDS[kind].interlace;
-        karst_grid *grid = load_png(encode(header, pixels, NULL), NULL);
+        karst_grid *grid = load_png(png_encode(header, pixels, NULL), NULL);
         assert_string_equal(latest_notes(), "");
         for (int i = 0; i < PIXELS; i++) assert_int_equal(top_of(grid, i % SIDE, i / SIDE), i);
         assert_int_equal(karst_grid_count(grid), PIXELS * (PIXELS + 1) / 2);
@@ -127,10 +97,10 @@ TEST(every_kind_of_png_gives_the_same_terrain) {
 
 TEST(transparent_pixels_have_no_ground) {
     const png_file files[] = {
-        encode(header_of(3, 1, 8, 4), (uint8_t[]){5, 255, 9, 0, 0, 1}, NULL),
-        encode(header_of(3, 1, 16, 0), (uint16_t[]){5 * 257, 32768, 0}, &(struct spng_trns){.gray = 32768}),
-        encode(header_of(3, 1, 8, 2), (uint8_t[]){5, 5, 5, 255, 0, 255, 0, 0, 0},
-               &(struct spng_trns){.red = 255, .blue = 255}),
+        png_encode(png_header(3, 1, 8, 4), (uint8_t[]){5, 255, 9, 0, 0, 1}, NULL),
+        png_encode(png_header(3, 1, 16, 0), (uint16_t[]){5 * 257, 32768, 0}, &(struct spng_trns){.gray = 32768}),
+        png_encode(png_header(3, 1, 8, 2), (uint8_t[]){5, 5, 5, 255, 0, 255, 0, 0, 0},
+                   &(struct spng_trns){.red = 255, .blue = 255}),
     };
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         karst_grid *grid = load_png(files[i], NULL);
@@ -143,20 +113,20 @@ TEST(transparent_pixels_have_no_ground) {
 
 TEST(surprises_are_noted) {
     static const uint16_t METRES[] = {200, 1450};
-    karst_grid_destroy(load_png(encode(header_of(2, 1, 16, 0), METRES, NULL), NULL));
+    karst_grid_destroy(load_png(png_encode(png_header(2, 1, 16, 0), METRES, NULL), NULL));
     assert_non_null(strstr(latest_notes(), "from 200 to 1450, make only 5 voxels"));
     karst_grid *grid =
-        load_png(encode(header_of(2, 1, 16, 0), METRES, NULL), KARST_DESC(karst_load_desc, .white_height = 65535));
+        load_png(png_encode(png_header(2, 1, 16, 0), METRES, NULL), KARST_DESC(karst_load_desc, .white_height = 65535));
     assert_string_equal(latest_notes(), "");
     assert_int_equal(top_of(grid, 1, 0), 1450);
     karst_grid_destroy(grid);
-    karst_grid_destroy(load_png(encode(header_of(1, 1, 8, 2), (uint8_t[]){0, 90, 0}, NULL), NULL));
+    karst_grid_destroy(load_png(png_encode(png_header(1, 1, 8, 2), (uint8_t[]){0, 90, 0}, NULL), NULL));
     assert_non_null(strstr(latest_notes(), "not grey"));
 }
 
 static karst_grid *load_plain(uint32_t width, uint32_t length, const char *color_map) {
     static const uint8_t BLACK[64];
-    return load_png(encode(header_of(width, length, 8, 0), BLACK, NULL),
+    return load_png(png_encode(png_header(width, length, 8, 0), BLACK, NULL),
                     KARST_DESC(karst_load_desc, .color_map = color_map));
 }
 
@@ -193,8 +163,9 @@ TEST(a_box_is_part_of_the_whole) {
     static uint8_t slope[2][600];
     for (int i = 0; i < 1200; i++) slope[i / 600][i % 600] = (uint8_t)(i % 600 / 3);
     const karst_box box = {{520, 900, 1}, {500, 100, 1}};
-    karst_grid *whole = load_png(encode(header_of(600, 2, 8, 0), slope, NULL), NULL), *expected;
-    karst_grid *part = load_png(encode(header_of(600, 2, 8, 0), slope, NULL), KARST_DESC(karst_load_desc, .box = &box));
+    karst_grid *whole = load_png(png_encode(png_header(600, 2, 8, 0), slope, NULL), NULL), *expected;
+    karst_grid *part =
+        load_png(png_encode(png_header(600, 2, 8, 0), slope, NULL), KARST_DESC(karst_load_desc, .box = &box));
     assert_ok(karst_grid_copy(whole, &box, &expected));
     assert_true(karst_grid_count(part) > 1000);
     assert_same_voxels(part, expected);
@@ -206,7 +177,7 @@ TEST(a_box_is_part_of_the_whole) {
 TEST(a_volume_far_beyond_memory_loads) {
     static uint8_t white[256 * 256];
     memset(white, 0xFF, sizeof white);
-    karst_grid *grid = load_png(encode(header_of(256, 256, 8, 0), white, NULL),
+    karst_grid *grid = load_png(png_encode(png_header(256, 256, 8, 0), white, NULL),
                                 KARST_DESC(karst_load_desc, .white_height = 65535, .max_bytes = 1 << 20));
     assert_int_equal(karst_grid_count(grid), 1ULL << 32);
     karst_grid_destroy(grid);
@@ -215,15 +186,15 @@ TEST(a_volume_far_beyond_memory_loads) {
 TEST(bad_input_is_refused) {
     static uint8_t stripes[256 * 512];
     for (size_t i = 0; i < sizeof stripes; i += 2) stripes[i] = 255;
-    png_file file = encode(header_of(256, 512, 8, 0), stripes, NULL);
+    png_file file = png_encode(png_header(256, 512, 8, 0), stripes, NULL);
     assert_bytes_refused(file.bytes, file.size, KARST_DESC(karst_load_desc, .white_height = 65535), KARST_ERROR_LIMIT,
                          "lower that");
     free(file.bytes);
-    file = encode(header_of(65537, 1, 8, 0), stripes, NULL);
+    file = png_encode(png_header(65537, 1, 8, 0), stripes, NULL);
     assert_bytes_refused(file.bytes, file.size, NULL, KARST_ERROR_LIMIT, "65536 a side");
     free(file.bytes);
 
-    file = encode(header_of(3, 2, 8, 0), (uint8_t[]){1, 2, 3, 40, 5, 6}, NULL);
+    file = png_encode(png_header(3, 2, 8, 0), (uint8_t[]){1, 2, 3, 40, 5, 6}, NULL);
     assert_bytes_refused(file.bytes, file.size, KARST_DESC(karst_load_desc, .white_height = 65536),
                          KARST_ERROR_ARGUMENT, "up to 65535");
     assert_bytes_refused("1,2,3\n", 6, KARST_DESC(karst_load_desc, .white_height = 9), KARST_ERROR_ARGUMENT,

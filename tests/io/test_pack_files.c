@@ -6,23 +6,6 @@
 #include <sys/stat.h>
 
 #define RED 0xFFFF0000U
-#define STONE_STATES "minecraft/blockstates/stone.json"
-#define MODEL "minecraft/models/block/m.json"
-#define STONE_PNG "minecraft/textures/block/stone.png"
-
-static const char SAMPLE_STATES[] = "stone dirt grass_block";
-
-static void pack_sample(void) {
-    const uint32_t frames[2] = {RED, 0xFF0000FFU};
-    pack_png("minecraft/textures/block/dirt.png", 1, 2, frames);
-    pack_json("minecraft/textures/block/dirt.png.mcmeta", "{'animation': {'frames': [0, {'index': 1, 'time': 2}]}}");
-    pack_png(STONE_PNG, 1, 1, frames);
-    pack_json(STONE_STATES,
-              "{'multipart': [{'when': {'OR': [{'a': 'false'}]}, 'apply': [{'model': 'block/m', 'x': 90}]}]}");
-    pack_json(MODEL,
-              "{'textures': {'a': 'block/stone'}, 'elements': [{'from': [0, 0, 0], 'to': [16, 16, 8], "
-              "'rotation': {'axis': 'x', 'angle': 0}, 'faces': {'south': {'texture': '#a', 'uv': [0, 0, 9, 9]}}}]}");
-}
 
 static void assert_noted(const char *text) {
     if (!strstr(pack_notes(), text)) fail_msg("\"%s\" is not in: %s", text, pack_notes());
@@ -229,7 +212,7 @@ TEST(each_refused_allocation_fails_the_load_and_leaks_nothing) {
             test_allocator_refuse_after(&allocator, granted);
             karst_grid *grid = NULL;
             const karst_status status =
-                try_states(SAMPLE_STATES, is_zip ? "pack.zip" : "pack", &allocator.interface, &grid);
+                try_states(PACK_SAMPLE_STATES, is_zip ? "pack.zip" : "pack", &allocator.interface, &grid);
             was_refused = test_allocator_disarm(&allocator);
             assert_status(status, was_refused ? KARST_ERROR_MEMORY : KARST_OK);
             karst_grid_destroy(grid);

@@ -1,7 +1,7 @@
 // `karst mcp`: offers the tools by the Model Context Protocol, on standard input and output.
-#include "json_rpc.h"
+#include "mcp.h"
+
 #include "sandbox.h"
-#include "workshop.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -20,13 +20,8 @@ static const char INSTRUCTIONS[] = "These tools build and play with one voxel sc
                                    "a result gave. A block is \"air\", a name from the target's palette, or "
                                    "\"#rrggbb\". A call that fails changes nothing. ";
 
-typedef struct session {
-    workshop shop;
-    json_t *tools;
-} session;
-
 static json_t *initialize(void *user, const json_t *params) {
-    const session *current = user;
+    const mcp_session *current = user;
     const char *asked = json_string_value(json_object_get(params, "protocolVersion")), *agreed = VERSIONS[0];
     if (!asked) return rpc_failure(RPC_BAD_PARAMS, json_string("\"protocolVersion\" must be a string"));
     for (const char *const *each = VERSIONS; *each; each++) {
@@ -47,7 +42,7 @@ static json_t *ping(void *user, const json_t *params) {
 static json_t *list_tools(void *user, const json_t *params) {
     if (json_is_string(json_object_get(params, "cursor")))
         return rpc_failure(RPC_BAD_PARAMS, json_string("there is no such cursor: the list has one page"));
-    return rpc_result(json_pack("{sO}", "tools", ((const session *)user)->tools));
+    return rpc_result(json_pack("{sO}", "tools", ((const mcp_session *)user)->tools));
 }
 
 static json_t *in_base64(const buffer *plain) {
@@ -72,7 +67,7 @@ static json_t *tool_result(const outcome *got, bool is_done) {
     return rpc_result(json_pack("{so sb}", "content", content, "isError", !is_done));
 }
 
-static bool is_offered(const session *current, const json_t *name) {
+static bool is_offered(const mcp_session *current, const json_t *name) {
     for (size_t i = 0; i < json_array_size(current->tools); i++) {
         if (json_equal(json_object_get(json_array_get(current->tools, i), "name"), name)) return true;
     }
@@ -81,7 +76,7 @@ static bool is_offered(const session *current, const json_t *name) {
 
 /// A wrong argument is the tool's failure and not the protocol's, so that the model reads it and can try again.
 static json_t *call_tool(void *user, const json_t *params) {
-    session *current = user;
+    mcp_session *current = user;
     const json_t *name = json_object_get(params, "name"), *arguments = json_object_get(params, "arguments");
     if (json_is_null(arguments)) arguments = NULL;
     if (!json_is_string(name) || (arguments && !json_is_object(arguments)))
@@ -99,7 +94,7 @@ static json_t *call_tool(void *user, const json_t *params) {
     return reply;
 }
 
-static const rpc_method METHODS[] = {
+const rpc_method MCP_METHODS[] = {
     {"initialize", initialize}, {"ping", ping}, {"tools/list", list_tools}, {"tools/call", call_tool}, {0}};
 
 /// Leaves descriptor 0 empty, so that no tool can read the protocol's messages.
@@ -108,18 +103,18 @@ static FILE *take_input(void) {
     return in >= 0 && freopen("/dev/null", "r", stdin) ? fdopen(in, "r") : NULL;
 }
 
-static exit_code serve(session *current, FILE *in) {
+static exit_code serve(mcp_session *current, FILE *in) {
     outcome got = {0};
     if (!workshop_refresh(&current->shop, &got)) return report_failure("%s", got.error);
     current->tools = workshop_list(&current->shop);
-    return current->tools ? rpc_serve(in, current->shop.out, METHODS, current) : report_failure("out of memory");
+    return current->tools ? rpc_serve(in, current->shop.out, MCP_METHODS, current) : report_failure("out of memory");
 }
 
 static exit_code mcp(const settings *given) {
     (void)signal(SIGPIPE, SIG_IGN);
     FILE *in = take_input();
     if (!in) return report_failure("standard input: cannot read: %s", strerror(errno));
-    session current = {0};
+    mcp_session current = {0};
     exit_code code = workshop_open(&current.shop, given);
     if (code == EXIT_DONE) code = serve(&current, in);
     json_decref(current.tools);

@@ -1,0 +1,86 @@
+// What libFuzzer calls. It leaves these flags to us, and reads all others itself:
+//
+//   --list            prints the targets' names
+//   --target=NAME
+//   --seeds=FOLDER    first writes the target's seeds there
+//   --seconds=N       stops after this much processor time, so that a busy machine does as much as an idle one
+#include "engine.h"
+
+#include "io/scratch.h"
+#include "targets.h"
+
+#include <signal.h>
+#include <sys/time.h>
+#include <time.h>
+
+/// Of processor time. An input that takes longer is a finding.
+enum { PATIENCE_SECONDS = 10 };
+
+static const fuzz_target *target;
+static scratch *folder;
+static double seconds;
+
+static const char *flag_value(char **arguments, const char *flag) {
+    for (; *arguments; arguments++) {
+        if (strncmp(*arguments, flag, strlen(flag)) == 0) return *arguments + strlen(flag);
+    }
+    return NULL;
+}
+
+static void write_seed(void *path, blob raw) {
+    static int count;
+    char name[4096];
+    (void)snprintf(name, sizeof name, "%s/seed-%d", (const char *)path, count++);
+    const int file = openat(folder->home, name, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0644);
+    assert_int_equal(write(file, raw.data, raw.size), raw.size);
+    assert_int_equal(close(file), 0);
+}
+
+static void remove_folder(void) { (void)rmdir(folder->path); }
+
+static void give_up(int signal_number) {
+    (void)signal_number;
+    abort();
+}
+
+int LLVMFuzzerInitialize(const int *count, char ***arguments) {
+    (void)count;
+    const char *name = flag_value(*arguments, "--target="), *seeds = flag_value(*arguments, "--seeds=");
+    target = name ? target_named(name, strlen(name)) : NULL;
+    if (!target) {
+        const bool lists = flag_value(*arguments, "--list") != NULL;
+        if (!lists) (void)fputs("karst-fuzz needs --target= and one of:\n", stderr);
+        for (target = FUZZ_TARGETS; target->name; target++)
+            (void)fprintf(lists ? stdout : stderr, "%s\n", target->name);
+        exit(lists ? EXIT_SUCCESS : EXIT_FAILURE);
+    }
+    const char *limit = flag_value(*arguments, "--seconds=");
+    seconds = limit ? strtod(limit, NULL) : 0;
+    (void)setenv("CMOCKA_TEST_ABORT", "1", 1);
+    (void)signal(SIGPROF, give_up);
+    assert_int_equal(enter_scratch((void **)&folder), 0);
+    (void)atexit(remove_folder);
+    if (seeds) target_seed(target, write_seed, (void *)seeds);
+    assert_int_equal(fchdir(folder->home), 0);
+    return 0;
+}
+
+static void set_timer(time_t delay) { (void)setitimer(ITIMER_PROF, &(struct itimerval){.it_value = {delay, 0}}, NULL); }
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    // libFuzzer's own paths are from where it started.
+    if (chdir(folder->path) != 0) abort();
+    set_timer(PATIENCE_SECONDS);
+    (void)target_run(target, data, size);
+    set_timer(0);
+    if (fchdir(folder->home) != 0) abort();
+    if (seconds > 0 && (double)clock() > seconds * CLOCKS_PER_SEC) (void)raise(SIGUSR1); // It asks libFuzzer to stop.
+    return 0;
+}
+
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t capacity, unsigned seed) {
+    rng random = {seed};
+    const bool is_json = target_parser(target, data, size)->reads_json;
+    const size_t changed = is_json && !rng_one_in(&random, 4) ? mutate_json(data, size, capacity, &random) : 0;
+    return changed ? changed : LLVMFuzzerMutate(data, size, capacity);
+}
