@@ -201,9 +201,9 @@ static void measure_views(bench *run, const char *topic, measure_fn *measure, go
 }
 
 void bench_camera(bench *run) {
-    measure_views(run, "camera", measure_camera, (goal){RATIO_AT_LEAST, 1.7}, (goal){RATIO_AT_LEAST, 0.85});
+    measure_views(run, "camera", measure_camera, (goal){RATIO_AT_LEAST, 2.5}, (goal){RATIO_AT_LEAST, 1.1});
 }
 
 void bench_bounce(bench *run) {
-    measure_views(run, "bounce", measure_bounce, (goal){RATIO_AT_LEAST, 1.25}, (goal){NO_GOAL, 0});
+    measure_views(run, "bounce", measure_bounce, (goal){RATIO_AT_LEAST, 1.7}, (goal){RATIO_AT_LEAST, 0.85});
 }

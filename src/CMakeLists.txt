@@ -25,6 +25,12 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   karst_add_kernels(sse41 -msse4.1)
   karst_add_kernels(avx2 -mavx2 -mbmi -mbmi2)
   karst_add_kernels(avx512 -mavx512bw -mavx512dq -mavx512vl -mbmi -mbmi2)
+  if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+    # Left alone, GCC rebuilds each vector constant from a register within the loop, and orders nothing to spare
+    # registers. With only sixteen of those, that costs the tracer a fifteenth of its speed.
+    set_property(SOURCE trace/kernel_avx2.c APPEND PROPERTY COMPILE_OPTIONS
+      -mtune-ctrl=^inter_unit_moves_to_vec -fschedule-insns -fsched-pressure)
+  endif()
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64|ARM64")
   karst_add_kernels(neon)
 elseif(EMSCRIPTEN)

@@ -37,6 +37,7 @@ typedef __m128i native_int;
 typedef float vfloat __attribute__((vector_size(LANES * 4)));
 typedef int32_t vint __attribute__((vector_size(LANES * 4)));
 typedef uint32_t vuint __attribute__((vector_size(LANES * 4)));
+typedef double vdouble __attribute__((vector_size(LANES * 4))); ///< For half of the lanes.
 typedef uint8_t vbytes __attribute__((vector_size(LANES * 4)));
 
 /// A yes or no for each lane. Combine them with & and |.
@@ -74,15 +75,18 @@ HOT vint lane_numbers(void) {
 
 // NOLINTBEGIN(bugprone-macro-parentheses): these are lists of constants.
 #if LANES == 16
+#define ALL_LANES 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
 #define EVERY_OTHER(n)                                                                                                 \
     n, n + 2, n + 4, n + 6, n + 8, n + 10, n + 12, n + 14, n + 16, n + 18, n + 20, n + 22, n + 24, n + 26, n + 28,     \
         n + 30
 #define ZIPPED(n)                                                                                                      \
     n, n + 16, n + 1, n + 17, n + 2, n + 18, n + 3, n + 19, n + 4, n + 20, n + 5, n + 21, n + 6, n + 22, n + 7, n + 23
 #elif LANES == 8
+#define ALL_LANES 0, 1, 2, 3, 4, 5, 6, 7
 #define EVERY_OTHER(n) n, n + 2, n + 4, n + 6, n + 8, n + 10, n + 12, n + 14
 #define ZIPPED(n) n, n + 8, n + 1, n + 9, n + 2, n + 10, n + 3, n + 11
 #else
+#define ALL_LANES 0, 1, 2, 3
 #define EVERY_OTHER(n) n, n + 2, n + 4, n + 6
 #define ZIPPED(n) n, n + 4, n + 1, n + 5
 #endif
@@ -93,10 +97,21 @@ typedef struct vwide {
     vint low, high;
 } vwide;
 
-HOT vwide vwide_load(const uint64_t *source) {
-    const vint first = vint_load(source), second = vint_load(source + LANES / 2);
+/// From 64-bit numbers: those of the first half of the lanes, and of the second.
+HOT vwide vwide_of_halves(vint first, vint second) {
     return (vwide){__builtin_shufflevector(first, second, EVERY_OTHER(0)),
                    __builtin_shufflevector(first, second, EVERY_OTHER(1))};
+}
+
+HOT vwide vwide_load(const uint64_t *source) {
+#if LANES == 8
+    // Loading by halves spares the shuffles that cross them, which are slow.
+    const __m256 first = _mm256_loadu2_m128((const float *)(source + 4), (const float *)source);
+    const __m256 second = _mm256_loadu2_m128((const float *)(source + 6), (const float *)(source + 2));
+    return (vwide){(vint)_mm256_shuffle_ps(first, second, 0x88), (vint)_mm256_shuffle_ps(first, second, 0xDD)};
+#else
+    return vwide_of_halves(vint_load(source), vint_load(source + LANES / 2));
+#endif
 }
 
 HOT void vwide_store(uint64_t *target, vwide values) {
@@ -108,6 +123,17 @@ HOT void vwide_store(uint64_t *target, vwide values) {
 HOT vint vint_log2(vint powers) { return ((vint)vint_to_float(powers) >> 23) - 127; }
 
 HOT vfloat vfloat_abs(vfloat a) { return (vfloat)((vint)a & INT32_MAX); }
+
+HOT vdouble vdouble_abs(vdouble a) {
+    typedef int64_t vlong __attribute__((vector_size(LANES * 4)));
+    return (vdouble)((vlong)a & INT64_MAX);
+}
+
+HOT vfloat vfloat_of_halves(const vdouble halves[2]) {
+    typedef float vhalf __attribute__((vector_size(LANES * 2)));
+    return __builtin_shufflevector(__builtin_convertvector(halves[0], vhalf), __builtin_convertvector(halves[1], vhalf),
+                                   ALL_LANES);
+}
 
 #ifdef X86
 HOT vint vint_min(vint a, vint b) { return (vint)X86(min_epi32)((native_int)a, (native_int)b); }
@@ -163,6 +189,7 @@ HOT vbytes vbytes_table(uint64_t low, uint64_t high) {
 #if LANES == 16
 
 HOT vmask vint_greater(vint a, vint b) { return _mm512_cmpgt_epi32_mask((native_int)a, (native_int)b); }
+HOT vmask vfloat_greater(vfloat a, vfloat b) { return _mm512_cmp_ps_mask(a, b, _CMP_GT_OQ); }
 HOT vmask vint_equal(vint a, vint b) { return _mm512_cmpeq_epi32_mask((native_int)a, (native_int)b); }
 HOT vmask vmask_without(vmask a, vmask b) { return _kandn_mask16(b, a); }
 HOT uint32_t vmask_bits(vmask mask) { return mask; }
@@ -182,14 +209,12 @@ HOT vint vint_clear_where(vmask mask, vint a, vint bits) {
     return (vint)_mm512_mask_andnot_epi32((native_int)a, mask, (native_int)bits, (native_int)a);
 }
 
-HOT vint vint_keep_unless_greater(vint a, vint b, vint values, vint kept) {
-    const vmask not_greater = _mm512_cmple_epi32_mask((native_int)a, (native_int)b);
-    return (vint)_mm512_mask_and_epi32((native_int)values, not_greater, (native_int)values, (native_int)kept);
-}
+HOT vint vint_count_where(vmask mask, vint count) { return vint_add_where(mask, count, vint_of(1)); }
 
 #else
 
 HOT vmask vint_greater(vint a, vint b) { return a > b; }
+HOT vmask vfloat_greater(vfloat a, vfloat b) { return a > b; }
 HOT vmask vint_equal(vint a, vint b) { return a == b; }
 HOT vmask vmask_without(vmask a, vmask b) { return a & ~b; }
 HOT vmask vmask_none(void) { return (vint){0}; }
@@ -213,10 +238,12 @@ HOT vfloat vfloat_add_where(vmask mask, vfloat a, vfloat b) { return a + (vfloat
 
 HOT vint vint_clear_where(vmask mask, vint a, vint bits) { return a & ~(mask & bits); }
 
-/// `values` where a > b, and otherwise only their bits in `kept`.
-HOT vint vint_keep_unless_greater(vint a, vint b, vint values, vint kept) { return values & ((a > b) | kept); }
+/// One more in some lanes.
+HOT vint vint_count_where(vmask mask, vint count) { return count - mask; }
 
 #endif
+
+HOT vint vint_keep_where(vmask mask, vint a) { return vint_add_where(mask, vint_of(0), a); }
 
 HOT bool vmask_any(vmask mask) { return vmask_bits(mask) != 0; }
 
@@ -225,56 +252,31 @@ HOT vfloat vfloat_select(vmask mask, vfloat yes, vfloat no) { return (vfloat)vin
 // Vectors of four hold one ray's x, y and z, whatever the width of the lanes.
 typedef float float4 __attribute__((vector_size(16)));
 typedef int32_t int4 __attribute__((vector_size(16)));
-typedef uint32_t uint4 __attribute__((vector_size(16)));
-typedef double double2 __attribute__((vector_size(16)));
 
 #ifdef X86
 HOT uint32_t int4_signs(int4 a) { return (uint32_t)_mm_movemask_ps((float4)a); }
 HOT int4 int4_select(int4 mask, int4 yes, int4 no) {
     return (int4)_mm_blendv_ps((float4)no, (float4)yes, (float4)mask);
 }
-HOT int4 int4_min(int4 a, int4 b) { return (int4)_mm_min_epi32((__m128i)a, (__m128i)b); }
-HOT int4 int4_max(int4 a, int4 b) { return (int4)_mm_max_epi32((__m128i)a, (__m128i)b); }
 HOT float4 float4_min(float4 a, float4 b) { return _mm_min_ps(a, b); }
-HOT double2 double2_floor(double2 a) { return _mm_floor_pd(a); }
-HOT float4 float4_of(double2 a, double2 b) { return _mm_movelh_ps(_mm_cvtpd_ps(a), _mm_cvtpd_ps(b)); }
 /// Sixteen numbers from 0 to 127, as bytes.
 HOT int4 int4_pack_bytes(int4 a, int4 b, int4 c, int4 d) {
     return (int4)_mm_packs_epi16(_mm_packs_epi32((__m128i)a, (__m128i)b), _mm_packs_epi32((__m128i)c, (__m128i)d));
 }
-/// Lanes out of range give INT32_MIN or INT32_MAX.
-HOT int4 int4_of(double2 a, double2 b) { return (int4)_mm_unpacklo_epi64(_mm_cvttpd_epi32(a), _mm_cvttpd_epi32(b)); }
 #elif defined(__wasm_simd128__)
 HOT uint32_t int4_signs(int4 a) { return vmask_bits(a); }
 HOT int4 int4_select(int4 mask, int4 yes, int4 no) { return vint_select(mask, yes, no); }
-HOT int4 int4_min(int4 a, int4 b) { return vint_min(a, b); }
-HOT int4 int4_max(int4 a, int4 b) { return vint_max(a, b); }
 HOT float4 float4_min(float4 a, float4 b) { return vfloat_min(a, b); }
-HOT double2 double2_floor(double2 a) { return (double2)wasm_f64x2_floor((v128_t)a); }
 HOT int4 int4_pack_bytes(int4 a, int4 b, int4 c, int4 d) {
     return wasm_i8x16_narrow_i16x8(wasm_i16x8_narrow_i32x4(a, b), wasm_i16x8_narrow_i32x4(c, d));
-}
-HOT int4 int4_low_halves(int4 a, int4 b) { return __builtin_shufflevector(a, b, 0, 1, 4, 5); }
-HOT float4 float4_of(double2 a, double2 b) {
-    return (float4)int4_low_halves(wasm_f32x4_demote_f64x2_zero((v128_t)a), wasm_f32x4_demote_f64x2_zero((v128_t)b));
-}
-HOT int4 int4_of(double2 a, double2 b) {
-    return int4_low_halves(wasm_i32x4_trunc_sat_f64x2_zero((v128_t)a), wasm_i32x4_trunc_sat_f64x2_zero((v128_t)b));
 }
 #else
 HOT uint32_t int4_signs(int4 a) { return vmask_bits(a >> 31); }
 HOT int4 int4_select(int4 mask, int4 yes, int4 no) { return vint_select(mask, yes, no); }
-HOT int4 int4_min(int4 a, int4 b) { return vminq_s32(a, b); }
-HOT int4 int4_max(int4 a, int4 b) { return vmaxq_s32(a, b); }
 HOT float4 float4_min(float4 a, float4 b) { return vminq_f32(a, b); }
-HOT double2 double2_floor(double2 a) { return vrndmq_f64(a); }
 HOT int4 int4_pack_bytes(int4 a, int4 b, int4 c, int4 d) {
     return (int4)vuzp1q_s8((int8x16_t)vuzp1q_s16((int16x8_t)a, (int16x8_t)b),
                            (int8x16_t)vuzp1q_s16((int16x8_t)c, (int16x8_t)d));
-}
-HOT float4 float4_of(double2 a, double2 b) { return vcombine_f32(vcvt_f32_f64(a), vcvt_f32_f64(b)); }
-HOT int4 int4_of(double2 a, double2 b) {
-    return vcombine_s32(vqmovn_s64(vcvtq_s64_f64(a)), vqmovn_s64(vcvtq_s64_f64(b)));
 }
 #endif
 

@@ -141,7 +141,7 @@ typedef struct landing {
 HOT karst_hit miss(void) { return (karst_hit){.distance = INFINITY}; }
 
 HOT int32_t unmirrored_cell(const trace_target *aim, uint32_t mirror, uint32_t axis, int64_t position) {
-    const int64_t flip = is_mirrored(mirror, axis) ? level_span(aim->tree.at.level) - 1 : 0;
+    const int64_t flip = (level_span(aim->tree.at.level) - 1) & -(int64_t)is_mirrored(mirror, axis);
     return (int32_t)(aim->tree.at.corner[axis] + (position ^ flip));
 }
 
@@ -171,8 +171,10 @@ HOT karst_hit hit_at(const trace_target *aim, const karst_ray *ray, const landin
     const double origin[3] = {ray->origin.x, ray->origin.y, ray->origin.z};
     const double direction[3] = {ray->direction.x, ray->direction.y, ray->direction.z};
     const double length = sqrt(direction[0] * direction[0] + direction[1] * direction[1] + direction[2] * direction[2]);
-    const double inset = landed->inset * (1.0 / SIXTEENTHS);
-    const double side = (double)cell[entry.axis] + (is_mirrored(mirror, entry.axis) ? 1 - inset : inset);
+    // Arithmetic, since which way a ray runs is no thing for a processor to guess.
+    const int32_t mirrored = is_mirrored(mirror, entry.axis);
+    const int32_t inset = mirrored * SIXTEENTHS + (1 - 2 * mirrored) * (int32_t)landed->inset;
+    const double side = (double)cell[entry.axis] + inset * (1.0 / SIXTEENTHS);
     const double distance = entry.time > 0 ? fabs((side - origin[entry.axis]) * (length / direction[entry.axis])) : 0;
     if (ray->max_distance > 0 && distance > ray->max_distance) return miss();
     return (karst_hit){

@@ -4,47 +4,7 @@
 #ifndef KARST_TRACE_SIMD_BATCH_H
 #define KARST_TRACE_SIMD_BATCH_H
 
-#include "trace/kernel.h"
-#include "trace/simd_course.h"
-#include "trace/simd_crossing.h"
-
-enum {
-    SLOTS = 64,
-    LAST_OF_ITS_NODE = NODE_CELLS, ///< Added to a chosen cell that leaves none waiting.
-};
-
-/// The rays in flight. Each has a frame for every level, at index `level * SLOTS + slot`, for the node that it is in.
-typedef struct flight {
-    _Alignas(vint) int32_t corner[3][SLOTS];
-    float gap[3][SLOTS], pace[3][SLOTS], limit[SLOTS];
-    uint32_t mirror[SLOTS];
-
-    // The vector loop's own.
-    int32_t position[3][SLOTS]; ///< Of the node, mirrored, from the root's corner.
-    uint32_t open_spans[SLOTS]; ///< The sum of the cell spans of the nodes that have cells waiting.
-    uint32_t span[SLOTS];       ///< Of the node to test next.
-
-    // What the loops tell each other.
-    uint32_t chosen[SLOTS]; ///< The node to test, as a mirrored cell of its parent.
-    uint64_t cells[SLOTS];  ///< Its mask, which the vector loop cuts down to the cells crossed.
-    uint32_t frame[SLOTS];  ///< The lowest with cells waiting.
-
-    const uint32_t *tested[SLOTS];
-    part *owner[SLOTS]; ///< Of the latest node to come out of a branch.
-    uint32_t ray[SLOTS];
-    uint32_t width;                            ///< The slots from here on are idle for good.
-    uint64_t waiting[(TOP_LEVEL + 1) * SLOTS]; ///< Mirrored, so that the lowest is the nearest.
-    const uint32_t *records[(TOP_LEVEL + 1) * SLOTS];
-} flight;
-
-/// The rays still to launch.
-typedef struct launcher {
-    const trace_target *aim;
-    const ray_batch *batch;
-    target_planes planes;
-    size_t next;
-    bool all_valid;
-} launcher;
+#include "trace/simd_launch.h"
 
 HOT void post_node(flight *rays, size_t slot, size_t frame, const uint32_t *record) {
     rays->waiting[frame] = 0;
@@ -53,75 +13,23 @@ HOT void post_node(flight *rays, size_t slot, size_t frame, const uint32_t *reco
     __builtin_prefetch(record);
 }
 
-/// For a ray that plot_quickly turned down. Answers it, and returns false, if it cannot hit.
-__attribute__((noinline)) static bool plot_slowly(launcher *source, size_t index, quick_course *plotted) {
-    course slow;
-    const ray_fate fate = kst_course_plot(&slow, source->aim, &source->batch->rays[index]);
-    source->all_valid &= fate != RAY_INVALID;
-    if (fate == RAY_TRACED) {
-        *plotted = quick_course_of(&slow);
-    } else {
-        batch_answer(source->batch, index, miss());
-    }
-    return fate == RAY_TRACED;
-}
-
-/// Puts new rays into idle slots, and gives the slots that stay idle.
-static uint64_t launch(flight *rays, launcher *source, uint64_t idle) {
-    const karst_ray *given = source->batch->rays;
-    const tree traced = source->aim->tree;
-    size_t next = source->next;
-    for (const size_t count = source->batch->count; idle && next < count; next++) {
-        quick_course plotted;
-        if (!plot_quickly(&plotted, &source->planes, &given[next])) {
-            quick_course slow;
-            if (!plot_slowly(source, next, &slow)) continue;
-            plotted = slow;
-        }
-        const uint32_t slot = take_bit(&idle);
-        for (uint32_t axis = 0; axis < 3; axis++) {
-            rays->corner[axis][slot] = plotted.corner[axis];
-            rays->gap[axis][slot] = plotted.gap[axis];
-            rays->pace[axis][slot] = plotted.pace[axis];
-            rays->position[axis][slot] = 0;
-        }
-        rays->limit[slot] = plotted.limit;
-        rays->mirror[slot] = plotted.mirror;
-        rays->ray[slot] = (uint32_t)next;
-        rays->open_spans[slot] = rays->chosen[slot] = 0;
-        rays->span[slot] = (uint32_t)level_span(traced.at.level);
-        rays->owner[slot] = traced.root.owner;
-        post_node(rays, slot, traced.at.level * SLOTS + slot, traced.root.record);
-    }
-    source->next = next;
-    return idle;
-}
-
-/// Sets of slots, by what their rays do next.
-typedef struct outcomes {
-    uint64_t landed, lost;
-    uint64_t above_chunks; ///< Those that go on in a node that may be a branch.
-} outcomes;
-
 /// Moves each ray's position to its chosen node, and gives the times of that node's planes.
-HOT void time_planes(flight *rays, uint32_t first, vint chosen, vuint span, vint times[3][5]) {
+HOT void time_chosen(flight *rays, uint32_t first, vint chosen, vuint span, vint times[3][5]) {
     for (uint32_t axis = 0; axis < 3; axis++) {
         const vuint parent = (vuint)vint_load(&rays->position[axis][first]) & -(span << 2);
         const vuint position = parent | (vuint)(chosen >> 2 * axis & 3) * span;
         vint_store(&rays->position[axis][first], (vint)position);
-        const vfloat gap = vfloat_load(&rays->gap[axis][first]), pace = vfloat_load(&rays->pace[axis][first]);
-        vuint plane = position + (vuint)vint_load(&rays->corner[axis][first]);
-        for (uint32_t i = 0; i < 5; i++, plane += span >> 2)
-            times[axis][i] = (vint)((vint_to_float((vint)plane) + gap) * pace);
+        time_planes(rays, first, axis, position, span, times[axis]);
     }
 }
 
 HOT void test_nodes(flight *rays, uint32_t first, outcomes *next) {
     const vint chosen = vint_load(&rays->chosen[first]), span = vint_load(&rays->span[first]), zero = vint_of(0);
     vint times[3][5];
-    time_planes(rays, first, chosen, (vuint)span, times);
-    const vwide crossed = cells_crossed(times, vint_load(&rays->limit[first]));
-    const vwide occupied = mirror_cells(vwide_load(&rays->cells[first]), vint_load(&rays->mirror[first]));
+    time_chosen(rays, first, chosen, (vuint)span, times);
+    const climb way = climb_through(times, vint_load(&rays->limit[first]));
+    const vwide crossed = cells_crossed(times, &way);
+    const vwide occupied = occupied_cells(rays, first);
     const vwide found = {crossed.low & occupied.low, crossed.high & occupied.high};
     vwide_store(&rays->cells[first], found);
 
@@ -133,17 +41,16 @@ HOT void test_nodes(flight *rays, uint32_t first, outcomes *next) {
     vint_store(&rays->span[first], lowest);
     vint_store(&rays->frame[first], (vint_log2(lowest) + 2) * (SLOTS / 2) + (int32_t)first + lane_numbers());
 
-    next->landed |= (uint64_t)vmask_bits(vint_equal(lowest, vint_of(1))) << first;
-    next->lost |= (uint64_t)vmask_bits(vint_equal(lowest, zero)) << first;
-    next->above_chunks |=
-        (uint64_t)vmask_bits(vint_greater(lowest, vint_of((int32_t)level_span(SMALL_CHUNK_LEVEL - 1)))) << first;
+    next->landed |= slots_of(vint_equal(lowest, vint_of(1)), first);
+    next->lost |= slots_of(vint_equal(lowest, zero), first);
+    next->above_chunks |= slots_of(vint_greater(lowest, vint_of((int32_t)level_span(SMALL_CHUNK_LEVEL - 1))), first);
 }
 
 static outcomes test_all_nodes(flight *rays, uint64_t busy) {
     outcomes next = {0, 0, 0};
     for (uint32_t slot = 0; slot < rays->width; slot++) rays->cells[slot] = record_mask(rays->tested[slot]);
     for (uint32_t first = 0; first < rays->width; first += LANES) {
-        if (busy >> first & (bit(LANES) - 1)) test_nodes(rays, first, &next);
+        if (lanes_of(busy, first)) test_nodes(rays, first, &next);
     }
     return (outcomes){next.landed & busy, next.lost & busy, next.above_chunks & busy};
 }
@@ -185,13 +92,19 @@ static void advance_above_chunks(flight *rays, uint64_t *going, uint64_t above) 
 /// Finds a cell of the leaf that a ray is in, and how the ray comes into it.
 HOT crossing land_in(const flight *rays, uint32_t slot, uint32_t cell, landing *landed) {
     *landed = (landing){.leaf = {rays->tested[slot], rays->owner[slot]}, .cell = cell ^ rays->mirror[slot]};
-    double times[3];
+    int32_t times[3];
     for (uint32_t axis = 0; axis < 3; axis++) {
-        const int32_t position = rays->position[axis][slot] + (int32_t)cell_coordinate(cell, axis);
+        const int32_t position = (rays->position[axis][slot] & ~3) + (int32_t)cell_coordinate(cell, axis);
+        const float time =
+            ((float)(rays->corner[axis][slot] + position) + rays->gap[axis][slot]) * rays->pace[axis][slot];
         landed->position[axis] = position;
-        times[axis] = ((float)(rays->corner[axis][slot] + position) + rays->gap[axis][slot]) * rays->pace[axis][slot];
+        times[axis] = (int32_t)load_u32(&time);
     }
-    return last_crossing(times);
+    // As last_crossing, but on the times' bits, which takes no jumps.
+    const int32_t latest = MAX(times[0], MAX(times[1], times[2]));
+    float time;
+    memcpy(&time, &latest, sizeof time);
+    return (crossing){time, (uint32_t)((times[2] == latest) << 1 | ((times[2] != latest) & (times[1] == latest)))};
 }
 
 HOT void land(const flight *rays, uint32_t slot, const trace_target *aim, const ray_batch *batch) {
@@ -254,31 +167,25 @@ static void settle_shapes(flight *rays, outcomes *next, const trace_target *aim,
     }
 }
 
-static void answer(const flight *rays, outcomes next, const trace_target *aim, const ray_batch *batch) {
-    while (next.landed && !aim->partial_traits) land(rays, take_bit(&next.landed), aim, batch);
-    while (next.lost) batch_answer(batch, rays->ray[take_bit(&next.lost)], miss());
+/// Answers the rays that have landed, and gives all whose slots are free.
+static uint64_t retire(flight *rays, outcomes *next, const trace_target *aim, const ray_batch *batch) {
+    if (aim->partial_traits) {
+        settle_shapes(rays, next, aim, batch);
+    } else {
+        for (uint64_t landed = next->landed; landed;) land(rays, take_bit(&landed), aim, batch);
+    }
+    const uint64_t ended = next->landed | next->lost;
+    next->landed = next->lost = 0;
+    return ended;
 }
 
 static void move_ray(flight *rays, uint32_t from, uint32_t to, uint32_t top_level) {
-    for (uint32_t axis = 0; axis < 3; axis++) {
-        rays->corner[axis][to] = rays->corner[axis][from];
-        rays->gap[axis][to] = rays->gap[axis][from];
-        rays->pace[axis][to] = rays->pace[axis][from];
-        rays->position[axis][to] = rays->position[axis][from];
-    }
-    rays->limit[to] = rays->limit[from];
-    rays->mirror[to] = rays->mirror[from];
-    rays->open_spans[to] = rays->open_spans[from];
+    // The frames below the node to test hold nothing yet.
+    copy_ray(rays, from, rays, to, bit_width(rays->span[from]) / 2, MIN(top_level, TOP_LEVEL));
     rays->span[to] = rays->span[from];
     rays->chosen[to] = rays->chosen[from];
     rays->tested[to] = rays->tested[from];
-    rays->owner[to] = rays->owner[from];
     rays->ray[to] = rays->ray[from];
-    // The frames below the node to test hold nothing yet.
-    for (size_t level = bit_width(rays->span[from]) / 2; level <= MIN(top_level, TOP_LEVEL); level++) {
-        rays->waiting[level * SLOTS + to] = rays->waiting[level * SLOTS + from];
-        rays->records[level * SLOTS + to] = rays->records[level * SLOTS + from];
-    }
 }
 
 /// The last rays of a batch are its longest. Whenever they would fit half the slots, they move there, so that few
@@ -299,18 +206,20 @@ static bool trace_batch(const trace_target *aim, const ray_batch *batch) {
     memset(&rays, 0, offsetof(flight, tested)); // Idle lanes compute too, and are ignored.
     for (uint32_t slot = 0; slot < SLOTS; slot++) rays.tested[slot] = aim->tree.root.record;
     rays.width = SLOTS;
-    launcher source = {aim, batch, planes_of_target(aim), 0, true};
-    for (uint64_t busy = 0; (busy = ~launch(&rays, &source, ~busy));) {
-        busy = close_ranks(&rays, busy, aim->tree.at.level);
-        outcomes next = test_all_nodes(&rays, busy);
-        if (aim->partial_traits) settle_shapes(&rays, &next, aim, batch);
-        busy &= ~(next.landed | next.lost);
-        uint64_t going = busy;
-        advance_above_chunks(&rays, &going, next.above_chunks);
+    launcher source;
+    launcher_begin(&source, aim, batch);
+    outcomes next = {0, 0, 0};
+    for (uint64_t busy = 0;;) {
+        busy = ~launch(&rays, &source, ~busy, &next);
+        const bool is_drained = launcher_is_empty(&source);
+        if (is_drained && !busy) return source.all_valid;
+        uint64_t going = busy &= ~retire(&rays, &next, aim, batch);
+        advance_above_chunks(&rays, &going, next.above_chunks & going);
         advance_in_chunks(&rays, going);
-        answer(&rays, next, aim, batch);
+        if (is_drained) busy = close_ranks(&rays, busy, aim->tree.at.level);
+        next = test_all_nodes(&rays, busy);
+        busy &= ~retire(&rays, &next, aim, batch);
     }
-    return source.all_valid;
 }
 
 #endif

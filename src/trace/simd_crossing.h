@@ -30,43 +30,76 @@ HOT deadline exit_deadline(vint x, vint y, vint z, vint limit) {
     return (deadline){{vint_min(y, before_z), vint_min(x - 1, before_z), vint_min(vint_min(x, y) - 1, limit)}};
 }
 
+/// Adds to `count` how many of an axis's three inner planes are crossed after some time, which is not negative.
+HOT vint planes_after_deadline(const vint times[5], vint by, vint count) {
+    for (uint32_t i = 1; i <= 3; i++) count = vint_count_where(vint_greater(times[i], by), count);
+    return count;
+}
+
+/// Likewise after a plane of a later axis. These are compared as floats, so that the counts never rise with time.
+HOT vint planes_after(const vint times[5], vint plane, vint count) {
+    for (uint32_t i = 1; i <= 3; i++) count = vint_count_where(vfloat_greater((vfloat)times[i], (vfloat)plane), count);
+    return count;
+}
+
+/// Bit 15 - `back`, for `back` up to 15.
+HOT vint bit_before_last(vint back) {
+#if LANES > 4 || defined(__aarch64__)
+    return (vint)((vuint)vint_of(0x8000) >> (vuint)back);
+#else
+    const vint indices = (back | back << 8) ^ 0x08080008; // These sets cannot shift each lane by its own count.
+    return (vint)vbytes_look_up(vbytes_table(0x0102040810204080U, 0), (vbytes)indices);
+#endif
+}
+
 /// Seen along z, the ray climbs a staircase from cell (0, 0) to (3, 3): bit x + 4y of the result.
 HOT vint staircase(const vint x[5], const vint y[5]) {
-    vint y_first = vint_of(0); // Bit i + 4j: plane j of y is crossed before plane i of x.
-    for (int32_t j = 1; j <= 3; j++) {
-        for (int32_t i = 1; i <= 3; i++)
-            y_first = vint_add_where(vint_greater(x[i], y[j]), y_first, vint_of(1 << (i + 4 * j)));
-    }
-    return ~(y_first >> 4) & (y_first >> 1 | 0x888F) & 0xFFFF;
+    // A run of bits is twice its last less its first, and each row starts above the last cell of the one before.
+    vint lasts = vint_of(0);
+    for (int32_t j = 1; j <= 3; j++) lasts += bit_before_last(planes_after(x, y[j], vint_of(16 - 4 * j)));
+    return 0xFFFF + 2 * lasts - (lasts << 4);
 }
 
-/// The stairs that the ray has not yet left behind at some moment. The lowest is the one that it is on.
-HOT vint stairs_ahead(vint stairs, const vint x[5], const vint y[5], vint x_by, vint y_by) {
-    for (int32_t i = 1; i <= 3; i++) {
-        stairs = vint_keep_unless_greater(x[i], x_by, stairs, vint_of(0x1111 * (0xF << i & 0xF)));
-        stairs = vint_keep_unless_greater(y[i], y_by, stairs, vint_of(0xFFFF << 4 * i));
-    }
-    return stairs;
+/// The bit of the stair that the ray is on at a deadline.
+HOT vint stair_by(const vint x[5], const vint y[5], const deadline *event) {
+    const vint rows = planes_after_deadline(y, event->by[1], vint_of(0));
+    return bit_before_last(planes_after_deadline(x, event->by[0], rows << 2));
 }
 
-/// All bits up to and including the lowest set one.
-HOT vint through_lowest(vint bits) { return bits ^ (bits - 1); }
+/// A ray's way through a node, seen along z.
+typedef struct climb {
+    vint stairs;          ///< Those that it is on while in the node.
+    vint entry_z, exit_z; ///< Its deadlines for that axis.
+} climb;
 
 /// `times` holds the five planes of each axis of a node. Cells that the ray enters after `limit` are mostly left out.
-HOT vwide cells_crossed(vint times[3][5], vint limit) {
+HOT climb climb_through(vint times[3][5], vint limit) {
     const vint *x = times[0], *y = times[1], *z = times[2];
     const deadline entry = entry_deadline(x[0], y[0], z[0]), leaving = exit_deadline(x[4], y[4], z[4], limit);
-    const vint stairs = vint_select(passes_through(&entry, x[4], y[4], z[4]), staircase(x, y), vint_of(0));
-    const vint inside = stairs_ahead(stairs, x, y, entry.by[0], entry.by[1]) &
-                        through_lowest(stairs_ahead(stairs, x, y, leaving.by[0], leaving.by[1]));
+    const vint inside = -stair_by(x, y, &entry) & (2 * stair_by(x, y, &leaving) - 1);
+    return (climb){vint_keep_where(passes_through(&entry, x[4], y[4], z[4]), staircase(x, y) & inside), entry.by[2],
+                   leaving.by[2]};
+}
 
-    // Each slice of z gets the stairs from where the ray enters it to where it leaves.
-    vint slices[4] = {inside};
-    for (int32_t k = 1; k <= 3; k++) {
-        const vint ahead = stairs_ahead(stairs, x, y, z[k], z[k]);
-        slices[k - 1] = vint_keep_unless_greater(z[k], entry.by[2], slices[k - 1] & through_lowest(ahead), vint_of(0));
-        slices[k] = vint_clear_where(vint_greater(z[k], leaving.by[2]), inside & ahead, vint_of(-1));
+/// Likewise for rays that start in the node, and whose limits lie after that.
+HOT climb climb_from_inside(vint times[3][5], vint limit) {
+    const vint *x = times[0], *y = times[1], *z = times[2];
+    const deadline start = {{vint_of(0), vint_of(0), vint_of(0)}}, leaving = exit_deadline(x[4], y[4], z[4], limit);
+    const vint inside = 2 * stair_by(x, y, &leaving) - stair_by(x, y, &start);
+    return (climb){staircase(x, y) & inside, start.by[2], leaving.by[2]};
+}
+
+/// Each slice of z gets the stairs from where the ray enters it to where it leaves.
+HOT vwide cells_crossed(vint times[3][5], const climb *way) {
+    const vint *x = times[0], *y = times[1], *z = times[2];
+    vint slices[4], first = vint_of(1), stairs = way->stairs;
+    for (uint32_t k = 1; k <= 3; k++) {
+        const vint last = bit_before_last(planes_after(x, z[k], planes_after(y, z[k], vint_of(0)) << 2));
+        slices[k - 1] = vint_keep_where(vint_greater(z[k], way->entry_z), stairs & (2 * last - first));
+        stairs = vint_clear_where(vint_greater(z[k], way->exit_z), way->stairs, vint_of(-1));
+        first = last;
     }
+    slices[3] = stairs & -first;
     return (vwide){slices[0] | (vint)((vuint)slices[1] << 16), slices[2] | (vint)((vuint)slices[3] << 16)};
 }
 

@@ -135,6 +135,42 @@ static karst_ray distant_ray(rng *random, karst_box room) {
 
 TEST(rays_from_far_away_match_the_marcher) { check_everywhere(distant_ray, BATCH / 50); }
 
+/// As bounce rays do, each starts close to the one before, so that a vector of them shares some or all of its nodes.
+static karst_ray neighbouring_ray(rng *random, karst_box room) {
+    static karst_dvec3 spot;
+    static double spread;
+    karst_ray ray = rng_one_in(random, 4) ? short_ray(random, room) : random_ray(random, room);
+    if (rng_one_in(random, 30) ||
+        fabs(spot.x - ray.origin.x) + fabs(spot.y - ray.origin.y) + fabs(spot.z - ray.origin.z) > 200) {
+        spot = ray.origin;
+        spread = rng_real(random, 0, 2);
+    }
+    ray.origin = (karst_dvec3){spot.x + rng_real(random, 0, spread), spot.y, spot.z + rng_real(random, 0, spread)};
+    return ray;
+}
+
+TEST(rays_from_neighbouring_origins_match_the_marcher) { check_everywhere(neighbouring_ray, 2); }
+
+TEST(every_kernel_treats_origins_a_hair_from_a_plane_alike) {
+    static const double hairs[] = {0, DBL_TRUE_MIN, DBL_MIN, 1e-60, FLT_TRUE_MIN, FLT_MIN, 1e-30, DBL_EPSILON / 4, 0.5};
+    static karst_ray rays[BATCH];
+    static karst_hit hits[BATCH];
+    rng random = {7};
+    twin *scene = twin_create_scene((karst_box){{-8, -8, -8}, {7, 7, 7}}, 0, 7);
+    int solid = 0;
+    for (int i = 0; i < BATCH; i++) {
+        rays[i] = random_ray(&random, scene->array.box);
+        double *const coordinates[] = {&rays[i].origin.x, &rays[i].origin.y, &rays[i].origin.z};
+        for (int twice = 0; twice < 2; twice++)
+            *coordinates[rng_below(&random, 3)] =
+                copysign(hairs[rng_below(&random, COUNT_OF(hairs))], rng_real(&random, -1, 1));
+    }
+    trace_every_way(scene->grid, rays, BATCH, hits);
+    for (int i = 0; i < BATCH; i++) solid += hits[i].value != KARST_AIR;
+    assert_true(solid > BATCH / 20);
+    twin_destroy(scene);
+}
+
 TEST(rays_match_the_marcher_in_a_grid_that_spans_all_space) {
     rng random = {2};
     for (int site = 0; site < 4; site++) {
@@ -323,6 +359,8 @@ int main(void) {
         cmocka_unit_test(rays_that_barely_leave_a_plane_match_the_marcher),
         cmocka_unit_test(the_length_of_a_direction_does_not_matter),
         cmocka_unit_test(rays_from_far_away_match_the_marcher),
+        cmocka_unit_test(rays_from_neighbouring_origins_match_the_marcher),
+        cmocka_unit_test(every_kernel_treats_origins_a_hair_from_a_plane_alike),
         cmocka_unit_test(rays_match_the_marcher_in_a_grid_that_spans_all_space),
         cmocka_unit_test(rays_match_the_marcher_among_large_uniform_regions),
         cmocka_unit_test(rays_match_the_marcher_in_content_that_does_not_compress),
