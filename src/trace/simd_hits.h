@@ -39,13 +39,40 @@ static void collect_cells(const beam *rays, const trace_target *aim, tile_hits *
     }
 }
 
-static void decode_values(const beam *rays, const uint64_t undecoded[TILE_PIXELS / 64], karst_voxel *values) {
+static void decode_each_value(const beam *rays, const uint64_t undecoded[TILE_PIXELS / 64], karst_voxel *values) {
     const uint32_t mirror = rays->mirror;
     for (size_t word = 0; word < TILE_PIXELS / 64; word++) {
         for (uint64_t left = undecoded[word]; left;) {
             karst_voxel *value = &values[word * 64 + take_bit(&left)];
             *value = leaf_value(rays->leaves[*value / NODE_CELLS], *value % NODE_CELLS ^ mirror);
         }
+    }
+}
+
+/// Close up, many pixels show each voxel, and a group's share one decoding of it.
+static void decode_shared_values(const beam *rays, karst_voxel *values) {
+    for (size_t number = 0; number < GROUPS; number++) {
+        const ray_group *group = &rays->groups[number];
+        vint decoded = vint_load(&values[number * LANES]);
+        for (uint32_t left = vmask_bits(group->undecoded); left;) {
+            const uint32_t voxel = (uint32_t)group->value[lowest_bit(left)];
+            const vmask alike = group->undecoded & vint_equal(group->value, vint_of((int32_t)voxel));
+            const karst_voxel value = leaf_value(rays->leaves[voxel / NODE_CELLS], voxel % NODE_CELLS ^ rays->mirror);
+            decoded = vint_select(alike, vint_of((int32_t)value), decoded);
+            left &= ~vmask_bits(alike);
+        }
+        vint_store(&values[number * LANES], decoded);
+    }
+}
+
+static void decode_values(const beam *rays, const uint64_t undecoded[TILE_PIXELS / 64], karst_voxel *values) {
+    enum { PIXELS_OF_A_CLOSE_LEAF = 24 };
+    uint32_t count = 0;
+    for (size_t word = 0; word < TILE_PIXELS / 64; word++) count += bit_count(undecoded[word]);
+    if (count > PIXELS_OF_A_CLOSE_LEAF * rays->leaf_count) {
+        decode_shared_values(rays, values);
+    } else {
+        decode_each_value(rays, undecoded, values);
     }
 }
 
