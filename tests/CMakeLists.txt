@@ -158,6 +158,11 @@ if(KARST_BUILD_GPU AND KARST_BUILD_IO)
   karst_add_tests(gpu karst-gpu karst-io tests-core-helpers PkgConfig::vulkan_loader ${CMAKE_DL_LIBS})
 endif()
 
+# The pins are of a build that has every library.
+if(TARGET karst-script AND TARGET karst-gpu AND TARGET karst-cli AND KARST_WITH_ASSIMP)
+  add_subdirectory(compat)
+endif()
+
 if(TARGET example-gl_host)
   karst_add_tests(gl_host gl-host-parts PkgConfig::input_makers)
   target_compile_definitions(tests-gl_host INTERFACE KARST_GL_HOST="$<TARGET_FILE:example-gl_host>")
