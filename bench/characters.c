@@ -92,13 +92,13 @@ static void place_walkers(roaming *job) {
 
 void bench_characters(bench *run) {
     static const char *const names[] = {"", ", in a scene", ", nothing loaded"};
-    karst_grid *land = land_create(1, NULL), *baked;
+    karst_grid *land = land_create(1, NULL), *generated;
     require(karst_grid_generate(karst_grid_generator(land), (karst_box){{-REACH, -256, -REACH}, {REACH, 511, REACH}},
-                                NULL, &baked));
+                                NULL, &generated));
     roaming *jobs = allocate(COUNT_OF(names), sizeof *jobs);
     contender ways[] = {{roam_alone, &jobs[0], 0}, {roam_in_scene, &jobs[1], 0}, {roam_alone, &jobs[2], 0}};
     for (size_t i = 0; i < COUNT_OF(ways); i++) {
-        jobs[i].land = i < 2 ? baked : land;
+        jobs[i].land = i < 2 ? generated : land;
         place_walkers(&jobs[i]);
     }
     race(ways, COUNT_OF(ways), run->rounds);
@@ -116,6 +116,6 @@ void bench_characters(bench *run) {
     report_row(&run->report, (row){100.0 * (double)jobs[0].at_walls / (WALKERS * STEPS), .unit = "%"},
                "steps against a wall");
     free(jobs);
-    karst_grid_destroy(baked);
+    karst_grid_destroy(generated);
     karst_grid_destroy(land);
 }

@@ -52,7 +52,7 @@ typedef struct terrain_work {
     double kilobytes;
 } terrain_work;
 
-static double bake_region(void *context) {
+static double generate_region(void *context) {
     terrain_work *work = context;
     const karst_box region = {{-REGION_SIDE / 2, -128, -REGION_SIDE / 2},
                               {REGION_SIDE / 2 - 1, 383, REGION_SIDE / 2 - 1}};
@@ -77,7 +77,7 @@ void bench_terrain(bench *run) {
             KARST_DESC(karst_generator_desc, .settings = &setting, .setting_count = 1, .kernel = run->kernel),
             &work.generator));
         series_add(&speeds,
-                   (row){.value = columns / best_of(bake_region, &work, run->rounds) * 1e-6, .unit = "Mcolumns/s"});
+                   (row){.value = columns / best_of(generate_region, &work, run->rounds) * 1e-6, .unit = "Mcolumns/s"});
         kilobytes += work.kilobytes;
         karst_generator_destroy(work.generator);
     }

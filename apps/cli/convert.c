@@ -111,7 +111,7 @@ const command CONVERT_COMMAND = {
                "  .csv         x,y,z,color,block with a row for each voxel, flattened; +Y is up\n"
                "  .glb, .gltf  A mesh with its hierarchy, materials and textures, in one file\n"
                "  .obj         A mesh in world space, with its .mtl and pictures beside it\n"
-               "The first four hold endless worlds. The others need --box, which bakes a region\n"
+               "The first four hold endless worlds. The others need --box, which takes a region\n"
                "with its edits. The first four also keep the options from --sun to --tone-map.\n"
                "What a format cannot hold is listed on standard error.\n"
                "If anything fails, an existing OUT stays as it was.\n",

@@ -1,4 +1,4 @@
-// `karst generate`: writes an endless world, or bakes a region of one.
+// `karst generate`: writes an endless world, or a region of one as an ordinary grid.
 #include "input.h"
 #include "light_options.h"
 #include "output.h"
@@ -39,7 +39,7 @@ static exit_code make_generator(const settings *given, generate_job *job) {
     return status == KARST_OK ? EXIT_DONE : report_failure("%s", karst_last_error());
 }
 
-static karst_status bake(const settings *given, generate_job *job) {
+static karst_status generate_box(const settings *given, generate_job *job) {
     progress_begin("Generating");
     karst_status status = karst_pool_create(KARST_DESC(karst_pool_desc, .threads = given->threads), &job->pool);
     if (status == KARST_OK) {
@@ -55,7 +55,7 @@ static karst_status bake(const settings *given, generate_job *job) {
 static exit_code make_and_save(const settings *given, generate_job *job) {
     karst_status status =
         given->has_box
-            ? bake(given, job)
+            ? generate_box(given, job)
             : karst_grid_create_endless(KARST_DESC(karst_endless_desc, .generator = job->generator), &job->grid);
     if (status == KARST_OK && changes_light(given)) status = show_alone(job->grid, 1, &job->scene);
     if (status == KARST_OK && job->scene) status = keep_light(given, job->scene);
@@ -134,8 +134,8 @@ static bool read_block_file(const char *value, settings *into) {
 
 static const option *const GENERATE_OPTIONS[] = {
     &(const option){"--output", "-o", "OUT", "The file to write, in any format of convert", "a file name", read_output},
-    &(const option){"--box", NULL, REGION_FORM, "Bake only the region between two corners; +Y is up", REGION_EXPECTED,
-                    read_region},
+    &(const option){"--box", NULL, REGION_FORM, "Generate only the region between two corners; +Y is up",
+                    REGION_EXPECTED, read_region},
     &(const option){"--generator", NULL, "NAME", "natural (default) or layered", "natural or layered", read_generator},
     &(const option){"--seed", NULL, "N", "Which world (default 0)", "a whole number", read_seed},
     &(const option){"--set", NULL, "KEY=VALUE", "Change a setting; may be repeated", "KEY=VALUE, up to 256 times",

@@ -166,12 +166,13 @@ const option ORTHO_OPTION = {"--ortho", .help = "Parallel rays, spanning what --
 const option MODE_OPTION = {
     "--mode", NULL, "MODE", "See above (default lit)", "lit, path, shaded, flat, normal, depth or heat", read_mode};
 
-const option DETAIL_OPTION = {"--detail",
-                              NULL,
-                              "VOXELS",
-                              "How far an endless grid has full detail (default " TEXT_OF(DEFAULT_DETAIL) ")",
-                              "a whole number from " TEXT_OF(LEAST_DETAIL) " to " TEXT_OF(KARST_VIEWER_MAX_REACH),
-                              read_detail};
+const option DETAIL_OPTION = {
+    "--detail",
+    NULL,
+    "VOXELS",
+    "How far endless ground has full detail (default " TEXT_OF(DEFAULT_DETAIL) "; half in the studio)",
+    "a whole number from " TEXT_OF(LEAST_DETAIL) " to " TEXT_OF(KARST_VIEWER_MAX_REACH),
+    read_detail};
 
 const option BACKEND_OPTION = {"--backend",        NULL,        "NAME", "auto (default), cpu or gpu",
                                "auto, cpu or gpu", read_backend};
@@ -186,12 +187,13 @@ const option KERNEL_OPTION = {"--kernel",
                               "auto, plain, sse4.1, avx2, avx512, neon or wasm",
                               read_kernel};
 
-const option DISTANCE_OPTION = {"--distance",
-                                NULL,
-                                "VOXELS",
-                                "How far its coarser levels reach (default " TEXT_OF(DEFAULT_DISTANCE) ")",
-                                "a whole number from " TEXT_OF(LEAST_DETAIL),
-                                read_distance};
+const option DISTANCE_OPTION = {
+    "--distance",
+    NULL,
+    "VOXELS",
+    "How far its coarser levels reach (default " TEXT_OF(DEFAULT_DISTANCE) "; half in the studio)",
+    "a whole number from " TEXT_OF(LEAST_DETAIL),
+    read_distance};
 
 const option *const RENDER_OPTIONS[] = {
     &(const option){"--output", "-o", "OUT", "The picture to write: .png, .jpg or linear .hdr", "a file name",

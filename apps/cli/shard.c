@@ -36,7 +36,7 @@ const char *shard_difference(const shard *a, const shard *b) {
     if (a->width != b->width || a->height != b->height) return "size";
     if (a->is_linear != b->is_linear || a->quality != b->quality) return "format";
     if (a->scene != b->scene) return "scene";
-    if (strcmp(a->backend, b->backend) != 0) return "back end";
+    if (strcmp(a->backend, b->backend) != 0) return "backend";
     return a->settings != b->settings ? "camera, light, settings or version of Karst" : NULL;
 }
 

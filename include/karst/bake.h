@@ -13,7 +13,8 @@ enum {
     KARST_BAKE_NO_SUN = 1 << 0,
 };
 
-/// For a baker, and for the plain calls. Equal inputs give equal light, with any kernel, tasks and budgets.
+/// For a baker, karst_bake_points and karst_bake_mesh. Equal inputs give equal light, with any kernel, tasks and
+/// budgets.
 typedef struct karst_baker_desc {
     uint32_t struct_size;
     uint32_t flags;   ///< Any of KARST_BAKE_*.

@@ -32,8 +32,8 @@ enum {
     KARST_ERROR_UNSUPPORTED = 5, ///< The input is in a format or version that this build does not read.
     KARST_ERROR_IO = 6,          ///< The operating system refused.
     KARST_ERROR_CANCELLED = 7,   ///< A progress callback asked to stop.
-    KARST_ERROR_CONFLICT = 8,    ///< A difference or a store is of another state, or a file has another writer.
-    KARST_ERROR_DEVICE = 9,      ///< There is no GPU that can be used, or it has been lost.
+    KARST_ERROR_CONFLICT = 8, ///< A difference or store is of another state, a file is in use, or a board has faults.
+    KARST_ERROR_DEVICE = 9,   ///< There is no GPU that can be used, or it has been lost.
 };
 
 /// One line naming the cause of this thread's latest failure. The library owns the text, which lasts until this

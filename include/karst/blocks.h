@@ -172,8 +172,8 @@ KARST_API karst_status karst_blocks_add(karst_blocks *blocks, const karst_block 
 KARST_API karst_status karst_blocks_set(karst_blocks *blocks, karst_voxel id, const karst_block *block);
 
 /// Refuses a block that another shows when covered, or that a voxel holds in any editable grid of this set. An endless
-/// grid holds all that its edits and a built-in generator name, loaded or not. It reads those grids, so nobody may be
-/// editing them.
+/// grid counts as holding every block that its edits or its built-in generator use, loaded or not. It reads those
+/// grids, so nobody may be editing them.
 KARST_API karst_status karst_blocks_remove(karst_blocks *blocks, karst_voxel id);
 
 /// Gives a set all the blocks, textures, materials and the seed of another, id for id, and no others. Like

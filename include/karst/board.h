@@ -41,8 +41,8 @@ typedef struct karst_occupant {
 KARST_API karst_status karst_entity_set_occupant(karst_scene *scene, karst_entity entity,
                                                  const karst_occupant *occupant);
 
-/// Fills in `occupant`, whose `struct_size` the caller sets; an entity that is none has no map and no offsets. Writes
-/// up to `capacity` of the offsets, row by row and with the anchor's own, and counts them all.
+/// Fills in `occupant`, whose `struct_size` the caller sets; an entity that is no occupant has no map and no offsets.
+/// Writes up to `capacity` of the offsets, row by row and with the anchor's own, and counts them all.
 KARST_API karst_status karst_entity_occupant(const karst_scene *scene, karst_entity entity, karst_occupant *occupant,
                                              karst_tile *offsets, size_t capacity);
 
@@ -61,7 +61,7 @@ KARST_API karst_status karst_tilemap_set_ground(karst_scene *scene, karst_entity
 /// Fills in `ground`, whose `struct_size` the caller sets. A map that has none gives no grid.
 KARST_API karst_status karst_tilemap_ground(const karst_scene *scene, karst_entity map, karst_tile_ground *ground);
 
-/// The ways in which a placement can be wrong.
+/// The ways in which a position can be wrong.
 typedef int32_t karst_fault_kind;
 enum {
     KARST_FAULT_NONE = 0,          ///< It is valid.
@@ -75,7 +75,7 @@ enum {
     KARST_FAULT_STRAY_WALL = 6, ///< The map has a wall outside its bounds, as after they have shrunk.
 };
 
-/// What is wrong with a placement.
+/// What is wrong with a position.
 typedef struct karst_fault {
     karst_entity entity;   ///< Whose fault it is.
     karst_entity other;    ///< For KARST_FAULT_OCCUPIED: who is there. For KARST_FAULT_NO_MAP: what is named.
@@ -84,7 +84,7 @@ typedef struct karst_fault {
     uint32_t reserved;
 } karst_fault;
 
-/// A snapshot of one tilemap, for checking placements and finding paths.
+/// A snapshot of one tilemap, for checking positions and finding paths.
 typedef struct karst_board karst_board;
 
 /// The most tiles on a board.
@@ -129,11 +129,11 @@ typedef struct karst_mover {
     const void *reserved_pointer;
 } karst_mover;
 
-/// Gives the first fault of a placement; its kind is KARST_FAULT_NONE if that is valid.
+/// Gives the first fault of a position; its kind is KARST_FAULT_NONE if that is valid.
 KARST_API karst_status karst_board_check(const karst_board *board, const karst_mover *mover, karst_tile anchor,
                                          karst_fault *fault);
 
-/// Finds a shortest path of valid placements, and writes its first `capacity` anchors. A diagonal move needs both ways
+/// Finds a shortest path of valid positions, and writes its first `capacity` anchors. A diagonal move needs both ways
 /// round its corner to be open. Equal snapshots give equal paths. If there is no path, the route's count is 0.
 KARST_API karst_status karst_board_path(karst_board *board, const karst_mover *mover, karst_tile from, karst_tile to,
                                         karst_tile *path, size_t capacity, karst_route *route);

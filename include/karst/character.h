@@ -1,6 +1,7 @@
 // Characters: upright boxes that walk, jump, swim and fly, on a lone grid or in a scene. Up is +Y.
 //
-// Equal characters, surroundings and steps give equal bits on any machine. The defaults suit metres and kilograms.
+// Equal characters, surroundings and steps give equal bits on any machine, within one release. The defaults suit metres
+// and kilograms.
 #ifndef KARST_CHARACTER_H
 #define KARST_CHARACTER_H
 

@@ -41,7 +41,8 @@ typedef struct karst_collision_update_desc {
     const void *reserved_pointer;
     uint64_t policy; ///< Pass another number whenever `collides` has other answers than at the last update.
 
-    // Passing one of these is KARST_ERROR_LIMIT. A grid counts once for each entity that shows it, but in rebuilds.
+    // Passing one of these is KARST_ERROR_LIMIT. A grid counts once for each entity that shows it, except towards
+    // `max_rebuilds`.
     uint32_t max_grids;    ///< Default: 2^20.
     uint32_t max_sections; ///< That hold any voxel, or are an endless grid's. Default: 2^20.
     uint32_t max_rebuilds; ///< Sections to read and merge in this update. Default: no limit.
@@ -53,7 +54,8 @@ typedef struct karst_collision_update_desc {
 KARST_API karst_status karst_collision_update_scene(karst_collision *collision, const karst_scene *scene,
                                                     const karst_collision_update_desc *desc);
 
-/// Likewise for a grid alone, as if no entity showed it at the origin, with voxels of size 1 and the default collider.
+/// Likewise for a grid alone, which lies at the origin and has no entity, with voxels of size 1 and the default
+/// collider.
 KARST_API karst_status karst_collision_update(karst_collision *collision, const karst_grid *grid,
                                               const karst_collision_update_desc *desc);
 

@@ -11,7 +11,8 @@ typedef struct karst_component {
 } karst_component;
 
 /// The built-in component "karst.grid". Names that start with "karst." are reserved for the library: register one only
-/// to load what was saved from a scene, since the calls below then store it unchecked. catalog.h lists the others.
+/// to load what was saved from a scene, since the calls below then store it unchecked. catalog.h lists the others,
+/// but for the toolbox's "karst.flood".
 #define KARST_PLACED_GRID ((karst_component){1})
 
 /// The data of KARST_PLACED_GRID.

@@ -1,4 +1,4 @@
-// Changing a grid. One thread at a time may edit a grid, and nobody may read it meanwhile (frozen copies are free).
+// Changing a grid. One thread at a time may edit a grid, and meanwhile only its frozen copies may be read.
 //
 // Every edit is all or nothing, and costs what it touches. Callbacks must not use the grid that is being edited.
 #ifndef KARST_EDIT_H

@@ -86,8 +86,8 @@ KARST_API void karst_gpu_destroy(karst_gpu *gpu);
 /// The device in use. The karst_gpu owns the result.
 KARST_API const karst_gpu_device *karst_gpu_device_of(const karst_gpu *gpu);
 
-/// Drops all that is mirrored, and frees its memory on both sides. Without this, what is no longer used goes by and by,
-/// or when its room is needed.
+/// Drops all that is mirrored, and frees its memory on both sides. Without this, what is no longer used is dropped in
+/// time, or when its room is needed.
 KARST_API void karst_gpu_forget(karst_gpu *gpu);
 
 /// What karst_gpu_measure gives.

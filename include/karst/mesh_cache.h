@@ -65,7 +65,7 @@ typedef struct karst_mesh_update_desc {
 /// call, gets them meshed, and installs the meshes that are ready. Until then a section keeps its old mesh. The cache
 /// keeps a frozen copy of the grid, so that may be another each time: a copy, or an undone state.
 ///
-/// If marking fails, nothing is marked, unless it is a streamed grid's edits. If a mesh cannot be made, its section
+/// If marking fails, nothing is marked, though a streamed grid's edits may be. If a mesh cannot be made, its section
 /// stays marked and keeps its old one.
 KARST_API karst_status karst_mesh_cache_update(karst_mesh_cache *cache, const karst_grid *grid,
                                                const karst_mesh_update_desc *desc);

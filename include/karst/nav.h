@@ -23,7 +23,7 @@ typedef struct karst_route {
     karst_route_outcome outcome; ///< How it ended.
     uint64_t count;              ///< Of the places on the path, both ends included, however many there was room for.
     double length;               ///< As seen from above: 1 for a straight move, and the root of 2 for a diagonal one.
-    uint64_t searched;           ///< The places that the search went on from.
+    uint64_t searched;           ///< The places that the search expanded.
 } karst_route;
 
 enum {
@@ -47,7 +47,7 @@ typedef struct karst_navigator_desc {
     float height;    ///< Default: 1.8.
     float max_step;  ///< How far it climbs in one move. Default: 1. Any value below 1/16 allows none.
     float max_drop;  ///< Likewise for falling. Default: 3.
-    uint32_t budget; ///< The most places that one search goes on from. Default: 65,536.
+    uint32_t budget; ///< The most places that one search expands. Default: 65,536.
     /// When it holds more than this after a search, the next starts afresh. Default: 32 MiB.
     uint64_t cache_bytes;
     const karst_allocator *allocator;

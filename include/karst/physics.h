@@ -1,7 +1,8 @@
 // Rigid bodies in a scene: colliders, the step, impulses, casts and contact events. See scene.h for threads.
 //
 // All that a step depends on is in the scene's components, so it is saved, undone and replicated with the scene. Equal
-// scenes and steps give equal bits on any machine and at any thread count. The defaults suit metres and kilograms.
+// scenes and steps give equal bits on any machine and at any thread count, within one release. The defaults suit metres
+// and kilograms.
 #ifndef KARST_PHYSICS_H
 #define KARST_PHYSICS_H
 
@@ -131,7 +132,7 @@ KARST_API karst_status karst_physics_step(karst_physics *physics, double seconds
 typedef int32_t karst_contact_change;
 enum {
     KARST_CONTACT_BEGAN = 1, ///< They have come to touch.
-    KARST_CONTACT_ENDED = 2, ///< It has only the entities. Despawning one ends its contacts with no event.
+    KARST_CONTACT_ENDED = 2, ///< Only the two entities are set. Despawning one ends its contacts with no event.
 };
 
 /// Two entities that began or ceased to touch.
@@ -160,7 +161,7 @@ typedef struct karst_impulse {
 /// Changes the velocities of dynamic bodies at once, all or none, and wakes them. Other entities ignore theirs.
 KARST_API karst_status karst_physics_push(karst_physics *physics, const karst_impulse *impulses, size_t count);
 
-/// A dynamic body's. The caller sets `struct_size`.
+/// The mass of a dynamic body. The caller sets `struct_size`.
 typedef struct karst_mass {
     uint32_t struct_size;
     uint32_t reserved;

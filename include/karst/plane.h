@@ -46,7 +46,7 @@ KARST_API karst_tile karst_heading_offset(karst_heading heading);
 /// Lists a tile's neighbours in order of heading: the four that share a side, and with `diagonal` then the other four.
 /// It leaves out those beyond `bounds`, which may be NULL, or beyond KARST_COORD_MAX. Gives their number.
 KARST_API size_t karst_tile_neighbors(karst_tile tile, bool diagonal, const karst_tile_rect *bounds,
-                                      karst_tile neighbours[8]);
+                                      karst_tile neighbors[8]);
 
 /// The tile that holds a point. Beyond KARST_COORD_MAX that is KARST_ERROR_LIMIT.
 KARST_API karst_status karst_tile_holding(karst_tile_point point, karst_tile *tile);

@@ -12,8 +12,9 @@ enum {
     KARST_RENDER_LIT = 0,
     KARST_RENDER_FLAT = 1,   ///< Each voxel's exact colour, on a transparent background.
     KARST_RENDER_NORMAL = 2, ///< The face's world normal as (n + 1) / 2, on a transparent background.
-    KARST_RENDER_DEPTH = 3, ///< Grey, from white at the nearest of the grids in view to dark at the farthest; likewise.
-    KARST_RENDER_HEAT = 4,  ///< Memory reads per ray, from black (none) through red and yellow to white (64 or more).
+    /// Grey, from white at the nearest of the grids in view to dark at the farthest, on a transparent background.
+    KARST_RENDER_DEPTH = 3,
+    KARST_RENDER_HEAT = 4,   ///< Memory reads per ray, from black (none) through red and yellow to white (64 or more).
     KARST_RENDER_SHADED = 5, ///< Colours under a fixed light with no shadows, at one ray a sample.
     KARST_RENDER_PATH = 6,   ///< The reference: path traced, and then denoised.
 };
@@ -36,8 +37,8 @@ enum {
     /// In `path`, the renderer keeps these rows' paths, at 64 bytes a pixel, and shows them with all that it has kept.
     /// A picture of another size or without this flag drops them: draw one when the view changes.
     KARST_PICTURE_ACCUMULATE = 1 << 3,
-    /// In `lit` on the CPU, for speed on terrain: whole cubes have no holes, shapes that have cast no shadow, and up to
-    /// four pixels of glass or water share their light. Kernels may then differ in a few pixels.
+    /// In `lit` on the CPU, for speed on terrain: cutouts that fill their cell are solid, shaped ones cast no shadow,
+    /// and up to four pixels of glass or water share their light. Kernels may then differ in a few pixels.
     KARST_PICTURE_ROUGH = 1 << 4,
 };
 

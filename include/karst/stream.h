@@ -1,6 +1,6 @@
 // Streaming: keeps a grid loaded around its viewers, in full detail near them and in coarser levels farther off.
 //
-//       level 2 ┌───────┬───────┬───────┐    Each level is a flat grid whose cells span 2^level voxels. It reaches
+//       level 2 ┌───────┬───────┬───────┐    Each level is a grid whose cells span 2^level voxels. It reaches
 //               │   ┌───┼───┬───┼───┐   │    twice as far as the last, and is empty exactly where that is loaded.
 //               │   │ 1 │ 0 │ 0 │ 1 │   │    The renderers and the mesh cache draw all the levels of a grid.
 //

@@ -12,7 +12,7 @@ typedef struct karst_tasks {
     uint32_t struct_size;
     uint32_t reserved;
     /// Calls `task(context, i)` once for each i below `count`, in any order and on any threads, and returns when all
-    /// have finished. A task needs up to 128 kB of stack.
+    /// have finished. A task needs up to 256 kB of stack.
     void (*run)(void *user, karst_task_fn *task, void *context, uint32_t count);
     void *user;
 } karst_tasks;

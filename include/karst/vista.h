@@ -25,9 +25,11 @@ enum {
 /// The options of a vista.
 typedef struct karst_vista_desc {
     uint32_t struct_size;
-    uint32_t flags;    ///< KARST_VISTA_COARSEN_ALL, or 0.
-    uint32_t detail;   ///< How far full detail goes, in voxels. Default: KARST_VISTA_DETAIL, or the distance if less.
-    uint32_t distance; ///< The coarsest level goes at least this far, and at most 2^KARST_LEVEL_MAX times the detail.
+    uint32_t flags;  ///< KARST_VISTA_COARSEN_ALL, or 0.
+    uint32_t detail; ///< How far full detail goes, in voxels. Default: KARST_VISTA_DETAIL, or the distance if less.
+    /// The coarsest level goes at least this far, and at most 2^KARST_LEVEL_MAX times the detail. Default:
+    /// KARST_VISTA_DISTANCE.
+    uint32_t distance;
     const karst_tasks *tasks; ///< Copied.
     karst_progress_fn *progress;
     void *user;

@@ -5,9 +5,9 @@
 //   whatever is loaded     edits, reads of cells and boxes, rays, copies of a box, undo, hashes, differences, saves
 //   only what is loaded    pictures, meshes, karst_grid_visit, _count, _bounds, _measure and _changes
 //
-// Ground that is not loaded is generated when a call needs it, at about a millisecond for 64x64 columns, and kept in a
-// bounded cache. If that fails in a call that has no status, such as karst_grid_get, it gives air, and the next pump
-// reports the error. See grid.h for threads.
+// Ground that is not loaded is generated when a call needs it, and kept in a bounded cache. If that fails in a call
+// that has no status, such as karst_grid_get, it gives air, and the next pump reports the error. See grid.h for
+// threads.
 #ifndef KARST_WORLD_H
 #define KARST_WORLD_H
 

@@ -9,13 +9,13 @@ karst_tile karst_heading_offset(karst_heading heading) {
     return heading >= 0 && heading < HEADINGS ? heading_offset(heading) : (karst_tile){0, 0};
 }
 
-size_t karst_tile_neighbors(karst_tile tile, bool diagonal, const karst_tile_rect *bounds, karst_tile neighbours[8]) {
+size_t karst_tile_neighbors(karst_tile tile, bool diagonal, const karst_tile_rect *bounds, karst_tile neighbors[8]) {
     const karst_tile_rect all = rect_of_all_tiles(), within = bounds ? rect_ordered(*bounds) : all;
-    if (!neighbours || !rect_holds(&all, tile)) return 0;
+    if (!neighbors || !rect_holds(&all, tile)) return 0;
     size_t count = 0;
     for (karst_heading heading = 0; heading < (diagonal ? HEADINGS : SIDES); heading++) {
         const karst_tile next = tile_toward(tile, heading);
-        if (rect_holds(&all, next) && rect_holds(&within, next)) neighbours[count++] = next;
+        if (rect_holds(&all, next) && rect_holds(&within, next)) neighbors[count++] = next;
     }
     return count;
 }

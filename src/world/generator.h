@@ -41,7 +41,7 @@ struct karst_generator {
     void *plan;
     terrain_bounds bounds;
     word_array voxels; ///< What its block slots name, in order.
-    /// Optional: tells whether a node has a likeness, so that a bake makes all that share one only once.
+    /// Optional: tells whether a node has a likeness, so that karst_grid_generate makes all that share one only once.
     bool (*liken)(const karst_generator *self, const place *at, uint32_t level, likeness *found);
 };
 

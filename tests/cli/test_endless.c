@@ -74,7 +74,7 @@ TEST(edits_survive_every_conversion) {
     karst_grid_destroy(land);
 }
 
-TEST(a_box_is_baked_with_its_edits) {
+TEST(a_box_is_generated_with_its_edits) {
     karst_grid_destroy(make_edited_land());
     assert_runs("convert edited.karst a.csv --box 3,9,1:3,-1,1");
     assert_file_holds("a.csv", "x,y,z,color,block\n3,-1,1,#00ff00,\n3,2,1,#ff0000,\n");
@@ -205,7 +205,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(every_endless_format_keeps_the_generator),
         scratch_test(edits_survive_every_conversion),
-        scratch_test(a_box_is_baked_with_its_edits),
+        scratch_test(a_box_is_generated_with_its_edits),
         scratch_test(what_cannot_be_endless_asks_for_a_box),
         scratch_test(the_land_reaches_as_far_as_asked),
         scratch_test(detail_goes_where_a_far_camera_looks),

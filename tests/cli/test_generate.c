@@ -6,7 +6,7 @@
 #include <karst/generate.h>
 #include <karst/io.h>
 
-TEST(a_box_is_baked_with_its_settings) {
+TEST(a_box_is_generated_with_its_settings) {
     assert_runs("generate --generator layered --seed -4 --set surface=#ff0000 --set relief=9 --box 9,20,9:-10,-20,-10 "
                 "-o land.karst");
     const karst_setting settings[] = {{"seed", "-4"}, {"surface", "#ff0000"}, {"relief", "9"}};
@@ -48,7 +48,7 @@ TEST(wrong_usage_is_named) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        scratch_test(a_box_is_baked_with_its_settings),
+        scratch_test(a_box_is_generated_with_its_settings),
         scratch_test(a_world_file_is_replaced_only_until_it_holds_edits),
         scratch_test(wrong_usage_is_named),
     };

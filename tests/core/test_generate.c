@@ -53,20 +53,20 @@ static void check_pieces(const karst_generator *generator, karst_box box, uint32
         free(cells.values);
     }
     karst_grid *grid;
-    karst_voxel *baked = malloc(whole.count * sizeof *baked);
+    karst_voxel *stored = malloc(whole.count * sizeof *stored);
     size_t solid = 0;
-    assert_non_null(baked);
+    assert_non_null(stored);
     assert_ok(karst_grid_generate(generator, box, KARST_DESC(karst_level_desc, .level = level), &grid));
-    assert_ok(karst_grid_read(grid, box, baked, whole.count));
-    assert_true(memcmp(baked, whole.values, whole.count * sizeof *baked) == 0);
-    for (size_t i = 0; i < whole.count; i++) solid += baked[i] != KARST_AIR;
+    assert_ok(karst_grid_read(grid, box, stored, whole.count));
+    assert_true(memcmp(stored, whole.values, whole.count * sizeof *stored) == 0);
+    for (size_t i = 0; i < whole.count; i++) solid += stored[i] != KARST_AIR;
     assert_int_equal(karst_grid_count(grid), solid);
     karst_grid_destroy(grid);
-    free(baked);
+    free(stored);
     free(whole.values);
 }
 
-TEST(a_cell_is_the_same_in_any_box_read_or_baked) {
+TEST(a_cell_is_the_same_in_any_box_read_or_made_a_grid) {
     enum { KINDS = 2 };
     karst_generator *generators[KINDS] = {terrain_create(NULL, BUSY " sea_level=7 depth=70"),
                                           terrain_create("layered", "height=-9 relief=70 feature_size=40")};
@@ -83,7 +83,7 @@ TEST(a_cell_is_the_same_in_any_box_read_or_baked) {
     }
 }
 
-static uint64_t baked_hash(const karst_generator *generator, uint32_t level, const karst_tasks *tasks) {
+static uint64_t grid_hash_of(const karst_generator *generator, uint32_t level, const karst_tasks *tasks) {
     karst_grid *grid;
     uint64_t hash;
     const karst_box box = {{-170, -100, -170}, {169, 160, 169}};
@@ -101,14 +101,14 @@ TEST(version_one_keeps_its_worlds_on_any_kernel_and_number_of_threads) {
     FOR_EACH_KERNEL(kernel) {
         const karst_tasks *tasks = kernel == KARST_KERNEL_PLAIN ? NULL : karst_pool_tasks(pool);
         assert_ok(terrain_try((karst_generator_desc){.version = 1, .kernel = kernel}, BUSY, &generator));
-        assert_int_equal(baked_hash(generator, 0, tasks), 0x15E111ED810D25B4U);
+        assert_int_equal(grid_hash_of(generator, 0, tasks), 0x15E111ED810D25B4U);
         karst_generator_destroy(generator);
     }
     generator = terrain_create(NULL, "");
-    assert_int_equal(baked_hash(generator, 4, NULL), 0xB95987AA9A79D07U);
+    assert_int_equal(grid_hash_of(generator, 4, NULL), 0xB95987AA9A79D07U);
     karst_generator_destroy(generator);
     generator = terrain_create("layered", "seed=-3");
-    assert_int_equal(baked_hash(generator, 0, NULL), 0x12B4E41E279D8370U);
+    assert_int_equal(grid_hash_of(generator, 0, NULL), 0x12B4E41E279D8370U);
     karst_generator_destroy(generator);
     karst_pool_destroy(pool);
 }
@@ -143,9 +143,9 @@ TEST(a_description_makes_the_same_generator_again) {
     assert_true(about.version == 1 && strcmp(about.name, "natural") == 0 && about.setting_count > 100);
     assert_true(strcmp(about.settings[2].key, "relief") == 0 && strcmp(about.settings[2].value, "90") == 0);
     assert_ok(karst_generator_create(&about, &second));
-    const uint64_t hash = baked_hash(first, 2, NULL);
+    const uint64_t hash = grid_hash_of(first, 2, NULL);
     karst_generator_destroy(first);
-    assert_int_equal(baked_hash(second, 2, NULL), hash);
+    assert_int_equal(grid_hash_of(second, 2, NULL), hash);
     karst_generator_destroy(second);
 }
 
@@ -250,7 +250,7 @@ TEST(running_out_of_memory_leaks_nothing) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(noise_is_smooth_bounded_and_alike_on_every_kernel),
-        cmocka_unit_test(a_cell_is_the_same_in_any_box_read_or_baked),
+        cmocka_unit_test(a_cell_is_the_same_in_any_box_read_or_made_a_grid),
         cmocka_unit_test(version_one_keeps_its_worlds_on_any_kernel_and_number_of_threads),
         cmocka_unit_test(layers_lie_in_order_and_an_empty_one_gives_way),
         cmocka_unit_test(a_description_makes_the_same_generator_again),

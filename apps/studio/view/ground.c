@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 /// In voxels. A still picture can afford twice as much of each.
-enum { WINDOW_DETAIL = 256, WINDOW_DISTANCE = 8192, MOST_WORKERS = 4 };
+enum { WINDOW_DETAIL = KARST_VISTA_DETAIL / 2, WINDOW_DISTANCE = KARST_VISTA_DISTANCE / 2, MOST_WORKERS = 4 };
 
 /// What follows the camera for one entity.
 typedef struct outlook {

@@ -11,11 +11,11 @@
 
 enum { MOST_CHUNKS = 1 << 22, STACKS_PER_TASK = 16, TASKS_PER_REPORT = 64 };
 
-typedef struct baked_chunk {
+typedef struct listed_chunk {
     karst_ivec3 corner;
     uint32_t order; ///< In the walk of the tree.
     node packed;
-} baked_chunk;
+} listed_chunk;
 
 typedef struct uniform_box {
     region cells;
@@ -27,23 +27,23 @@ typedef struct repeat {
     place at, original;
 } repeat;
 
-typedef struct bake {
+typedef struct making {
     const karst_generator *generator;
     karst_level_desc options;
     karst_tasks tasks;
     region wanted;
     karst_grid *grid;
-    ARRAY(baked_chunk) chunks;
+    ARRAY(listed_chunk) chunks;
     ARRAY(uniform_box) fills;
     ARRAY(repeat) repeats;
     memo originals;          ///< The first place with each likeness.
     word_array stack_starts; ///< Into the sorted chunks, and then their count.
     size_t first_stack;      ///< Of the tasks now running.
     shared_failure failure;
-} bake;
+} making;
 
 /// Lists what is wanted of a node as uniform boxes, repeats and chunks to make.
-static karst_status survey(bake *job, const place *at) {
+static karst_status survey(making *job, const place *at) {
     const region cells = region_intersect(place_region(at), &job->wanted);
     const karst_allocator *allocator = &job->generator->allocator;
     karst_voxel value;
@@ -61,7 +61,7 @@ static karst_status survey(bake *job, const place *at) {
     }
     if (at->level == SMALL_CHUNK_LEVEL) {
         const karst_ivec3 corner = {(int32_t)at->corner[0], (int32_t)at->corner[1], (int32_t)at->corner[2]};
-        const baked_chunk listed = {corner, (uint32_t)job->chunks.count, {0}};
+        const listed_chunk listed = {corner, (uint32_t)job->chunks.count, {0}};
         return ARRAY_PUSH(allocator, &job->chunks, listed);
     }
     for (uint64_t left = region_touches(&job->wanted, at); left;) {
@@ -72,14 +72,14 @@ static karst_status survey(bake *job, const place *at) {
 }
 
 static int compare_columns(const void *a, const void *b) {
-    const karst_ivec3 first = ((const baked_chunk *)a)->corner, second = ((const baked_chunk *)b)->corner;
+    const karst_ivec3 first = ((const listed_chunk *)a)->corner, second = ((const listed_chunk *)b)->corner;
     if (first.z != second.z) return first.z < second.z ? -1 : 1;
     if (first.x != second.x) return first.x < second.x ? -1 : 1;
     return (first.y > second.y) - (first.y < second.y);
 }
 
-static karst_status find_stacks(bake *job) {
-    const baked_chunk *chunks = job->chunks.items;
+static karst_status find_stacks(making *job) {
+    const listed_chunk *chunks = job->chunks.items;
     qsort(job->chunks.items, job->chunks.count, sizeof *chunks, compare_columns);
     for (uint32_t i = 0, height = 0; i <= job->chunks.count; i++, height += STACK_SIDE) {
         const bool goes_on =
@@ -92,14 +92,14 @@ static karst_status find_stacks(bake *job) {
     return KARST_OK;
 }
 
-static karst_status make_stack(bake *job, size_t number, chunk_stack *stack, packer *packing) {
-    baked_chunk *first = &job->chunks.items[job->stack_starts.items[number]],
-                *last = &job->chunks.items[job->stack_starts.items[number + 1] - 1];
+static karst_status make_stack(making *job, size_t number, chunk_stack *stack, packer *packing) {
+    listed_chunk *first = &job->chunks.items[job->stack_starts.items[number]],
+                 *last = &job->chunks.items[job->stack_starts.items[number + 1] - 1];
     const karst_ivec3 far = {last->corner.x + STACK_SIDE - 1, last->corner.y + STACK_SIDE - 1,
                              last->corner.z + STACK_SIDE - 1};
     const region cells = region_intersect(region_between(first->corner, far), &job->wanted);
     TRY(kst_generator_fill(job->generator, box_of_region(&cells), job->options.level, stack));
-    for (baked_chunk *each = first; each <= last; each++) {
+    for (listed_chunk *each = first; each <= last; each++) {
         node packed;
         TRY(kst_stack_pack(stack, each->corner.y, packing, &packed));
         each->packed = node_retain(packed);
@@ -108,7 +108,7 @@ static karst_status make_stack(bake *job, size_t number, chunk_stack *stack, pac
 }
 
 static void make_stacks(void *context, uint32_t task) {
-    bake *job = context;
+    making *job = context;
     chunk_stack stack = {.allocator = &job->generator->allocator};
     packer packing = packer_of(job->grid->memory);
     const size_t first = job->first_stack + (size_t)task * STACKS_PER_TASK,
@@ -120,7 +120,7 @@ static void make_stacks(void *context, uint32_t task) {
     kst_stack_free(&stack);
 }
 
-static karst_status make_chunks(bake *job) {
+static karst_status make_chunks(making *job) {
     TRY(find_stacks(job));
     const size_t count = job->stack_starts.count - 1, step = (size_t)STACKS_PER_TASK * TASKS_PER_REPORT;
     for (; job->first_stack < count; job->first_stack += step) {
@@ -130,9 +130,9 @@ static karst_status make_chunks(bake *job) {
         TRY(failure_report(&job->failure));
     }
     // Back to the order of the walk, cycle by cycle.
-    for (baked_chunk *chunks = job->chunks.items, *each = chunks; each < chunks + job->chunks.count; each++) {
+    for (listed_chunk *chunks = job->chunks.items, *each = chunks; each < chunks + job->chunks.count; each++) {
         while (each != chunks + each->order) {
-            const baked_chunk moved = *each;
+            const listed_chunk moved = *each;
             *each = chunks[moved.order];
             chunks[moved.order] = moved;
         }
@@ -141,7 +141,7 @@ static karst_status make_chunks(bake *job) {
 }
 
 /// Makes the node of the chunks from `*next` on that lie in a place, and moves past them.
-static karst_status hang(bake *job, const place *at, size_t *next, node *made) {
+static karst_status hang(making *job, const place *at, size_t *next, node *made) {
     if (at->level == SMALL_CHUNK_LEVEL) {
         *made = node_retain(job->chunks.items[(*next)++].packed);
         return KARST_OK;
@@ -164,7 +164,7 @@ static karst_status hang(bake *job, const place *at, size_t *next, node *made) {
 }
 
 /// In the order of the walk, so an original is complete before its first repeat.
-static karst_status graft_repeats(bake *job) {
+static karst_status graft_repeats(making *job) {
     heap *memory = job->grid->memory;
     tree *voxels = &job->grid->state.tree;
     for (size_t i = 0; i < job->repeats.count; i++) {
@@ -179,7 +179,7 @@ static karst_status graft_repeats(bake *job) {
     return KARST_OK;
 }
 
-static karst_status measure_baked(bake *job) {
+static karst_status measure_made(making *job) {
     karst_grid *grid = job->grid;
     kst_tree_shrink(grid->memory, &grid->state.tree);
     TRY(kst_tree_count(grid_allocator(grid), &grid->state.tree, &grid->state.count));
@@ -187,7 +187,7 @@ static karst_status measure_baked(bake *job) {
     return kst_tree_bounds(grid_allocator(grid), &grid->state.tree, &job->wanted, &grid->state.reach);
 }
 
-static karst_status bake_grid(bake *job) {
+static karst_status make_grid(making *job) {
     place top = place_holding(&job->wanted);
     if (top.level < SMALL_CHUNK_LEVEL) top = place_around(job->wanted.min, SMALL_CHUNK_LEVEL);
     TRY(survey(job, &top));
@@ -196,13 +196,13 @@ static karst_status bake_grid(bake *job) {
         TRY(make_chunks(job));
         TRY(hang(job, &top, &(size_t){0}, &grid->state.tree.root));
         grid->state.tree.at = top;
-        TRY(measure_baked(job));
+        TRY(measure_made(job));
     }
     for (size_t i = 0; i < job->fills.count; i++)
         TRY(kst_grid_stroke(grid, &(brush){.bounds = job->fills.items[i].cells, .value = job->fills.items[i].value},
                             NULL));
     TRY(graft_repeats(job));
-    if (job->repeats.count) TRY(measure_baked(job));
+    if (job->repeats.count) TRY(measure_made(job));
     grid->state.version = 0;
     return report_progress(job->options.progress, job->options.user, 1);
 }
@@ -212,7 +212,7 @@ karst_status karst_grid_generate(const karst_generator *generator, karst_box box
     REQUIRE(generator);
     REQUIRE(grid);
     const karst_allocator *allocator = &generator->allocator;
-    bake job = {.generator = generator, .originals = MEMO(allocator, likeness, place)};
+    making job = {.generator = generator, .originals = MEMO(allocator, likeness, place)};
     TRY(DESC_READ(karst_level_desc, &job.options, desc));
     TRY(DESC_READ(karst_tasks, &job.tasks, job.options.tasks));
     TRY(kst_generator_check_box(&box, job.options.level));
@@ -220,7 +220,7 @@ karst_status karst_grid_generate(const karst_generator *generator, karst_box box
                                      .blocks = generator->about.blocks, .allocator = allocator),
                           &job.grid));
     job.wanted = region_of_box(box);
-    const karst_status status = bake_grid(&job);
+    const karst_status status = make_grid(&job);
     for (size_t i = 0; i < job.chunks.count; i++) kst_node_drop(job.grid->memory, job.chunks.items[i].packed);
     ARRAY_FREE(allocator, &job.chunks);
     ARRAY_FREE(allocator, &job.fills);
