@@ -70,7 +70,11 @@ static karst_status blast_grid(const carver *self, karst_entity entity, edit *cu
     if (region_is_empty(&box)) return KARST_OK;
     grid_state before = grid->state;
     TRY(grid_gather(grid, &box, &before.tree));
-    blast_brush weak = {{.bounds = box, .cover = cover_weak}, crater, grid->blocks, &before.tree, job->power};
+    blast_brush weak = {{.bounds = box, .cover = cover_weak, .area = crater->area, .volume = crater->volume},
+                        crater,
+                        grid->blocks,
+                        &before.tree,
+                        job->power};
     karst_status status = kst_edit_stroke(current, spares_any(&weak) ? &weak.base : crater);
     if (status == KARST_OK && edit_has_changed(current))
         status = kst_cuts_note(job->scene, slot_of(entity), &before, grid, &box);

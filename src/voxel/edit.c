@@ -112,27 +112,13 @@ void kst_edit_merge_removals(edit *current, size_t first) {
     current->removals.count = last + 1;
 }
 
-/// Refuses at once a fill that the walk would only refuse after gigabytes.
-static karst_status check_size(const edit *current, const brush *tool) {
-    const double volume = region_volume(&tool->bounds);
-    const int64_t thinnest =
-        MIN(region_size(&tool->bounds, 0), MIN(region_size(&tool->bounds, 1), region_size(&tool->bounds, 2)));
-    const double surface_leaves = MIN(tool->area, volume / (double)thinnest) / 16;
-    const double leaves = current->rules.color ? MIN(tool->volume, volume) / NODE_CELLS : 0;
-    if (MAX(leaves, surface_leaves) <= (double)EDIT_MAX_LEAVES) return KARST_OK;
-    return FAIL(
-        KARST_ERROR_LIMIT,
-        "the edit is too large: it would write about %.2g leaves of 4x4x4 voxels, and one edit may write %" PRIu64,
-        MAX(leaves, surface_leaves), EDIT_MAX_LEAVES);
-}
-
 static bool may_insert(const edit *current, const brush *tool) {
     return (tool->values || tool->value) && mode_allows(&current->rules, KARST_AIR);
 }
 
 static karst_status run_stroke(edit *current, const edit_work *work) {
     brush *tool = work->tool;
-    if (may_insert(current, tool)) TRY(check_size(current, tool));
+    TRY(kst_edit_check_size(current, tool, may_insert(current, tool)));
     TRY(kst_edit_walk(current, tool));
     const bool exposed = current->rules.wall_color && !tally_is_zero(current->counts.removed);
     return exposed ? kst_edit_walls(current, tool) : KARST_OK;

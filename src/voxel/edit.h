@@ -97,6 +97,9 @@ typedef struct brush {
     double area, volume; ///< Roughly, in voxels; 0 if not known. They let a hopeless edit be refused at once.
 } brush;
 
+/// Refuses a brush that would plainly pass EDIT_MAX_LEAVES. `inserts` says whether it may fill air.
+karst_status kst_edit_check_size(const edit *current, const brush *tool, bool inserts);
+
 /// Applies a brush under the edit's rules, colours the walls, and leaves the result in the grid.
 karst_status kst_edit_stroke(edit *current, brush *tool);
 

@@ -140,6 +140,15 @@ TEST(an_edit_that_no_machine_could_hold_is_refused_before_it_allocates) {
     twin_destroy(pair);
 }
 
+TEST(a_vast_ball_that_meets_little_is_not_refused) {
+    karst_grid *grid = new_grid(NULL);
+    assert_ok(karst_grid_fill_box(grid, all(-300), all(300), RED, NULL));
+    assert_ok(karst_grid_fill_ball(grid, at(0, 1000000, 0), 1000000, KARST_AIR, NULL));
+    assert_int_equal(karst_grid_get(grid, at(0, -1, 0)), RED);
+    assert_int_equal(karst_grid_get(grid, all(0)), KARST_AIR);
+    karst_grid_destroy(grid);
+}
+
 TEST(an_extent_outside_usable_space_is_refused) {
     const karst_box beyond = between(all(KARST_COORD_MAX + 1), all(INT32_MAX));
     karst_grid *grid;
@@ -171,6 +180,7 @@ int main(void) {
         cmocka_unit_test(a_grid_and_its_copies_share_one_memory_limit),
         cmocka_unit_test(an_edit_past_the_memory_limit_changes_nothing),
         cmocka_unit_test(an_edit_that_no_machine_could_hold_is_refused_before_it_allocates),
+        cmocka_unit_test(a_vast_ball_that_meets_little_is_not_refused),
         cmocka_unit_test(an_extent_outside_usable_space_is_refused),
         cmocka_unit_test(the_memory_limit_applies_while_loading),
     };
