@@ -60,7 +60,7 @@ KARST_API karst_status karst_scene_voxel_at(const karst_scene *scene, karst_dvec
 
 /// Lists, in order of index, the entities that have a solid voxel whose cube overlaps a box; touching is not enough.
 /// Writes up to `capacity` of them, and sets `*count` to how many there are. Meeting only air in over 65,536 cubes
-/// of 64 voxels a side of an endless grid is KARST_ERROR_LIMIT.
+/// of 64 voxels a side of an endless grid, or in over 4,096 that are not uniform, is KARST_ERROR_LIMIT.
 KARST_API karst_status karst_scene_overlap_box(const karst_scene *scene, karst_dbox box, karst_entity *entities,
                                                size_t capacity, size_t *count, const karst_query_desc *desc);
 

@@ -2,8 +2,10 @@
 #include "base/error.h"
 #include "scene/search.h"
 
+#include <karst/world.h>
+
 /// An endless grid is asked for a chunk at a time, so that the first voxel found ends the search.
-enum { MOST_GATHERED_CHUNKS = 65536 };
+enum { MOST_GATHERED_CHUNKS = 65536, MOST_GENERATED_CHUNKS = 4096 };
 
 /// Unlike karst_grid_get, this reports ground that cannot be loaded.
 static karst_status read_cell(const karst_grid *grid, karst_hit *hit) {
@@ -74,17 +76,21 @@ static bool place_overlaps(const volume *shape, const place *at) {
 typedef struct ground_search {
     const karst_grid *grid;
     const volume *shape;
-    uint32_t chunks_left;
+    uint32_t gathered, generated;
     bool found;
 } ground_search;
 
 static karst_status search_chunk(ground_search *search, const place *at) {
-    if (search->chunks_left-- == 0) {
+    const region cube = region_intersect(place_region(at), &search->grid->extent);
+    const region wanted = region_intersect(cube, &search->shape->cells);
+    karst_voxel value;
+    search->generated += !karst_generator_uniform(karst_grid_generator(search->grid), box_of_region(&cube), 0, &value);
+    const bool is_costly = search->generated > MOST_GENERATED_CHUNKS;
+    if (++search->gathered > MOST_GATHERED_CHUNKS || is_costly) {
         return FAIL(KARST_ERROR_LIMIT,
                     "the shape has met only air in %d cubes of 64 voxels a side of an endless grid; use a smaller one",
-                    MOST_GATHERED_CHUNKS);
+                    is_costly ? MOST_GENERATED_CHUNKS : MOST_GATHERED_CHUNKS);
     }
-    const region wanted = region_intersect(place_region(at), &search->shape->cells);
     tree gathered;
     TRY(search->grid->endless->calls->gather(search->grid, &wanted, &gathered));
     search->found = node_overlaps(search->shape, kst_tree_find(&gathered, at), at);
@@ -112,7 +118,7 @@ static karst_status grid_overlaps(volume *shape, const karst_grid *grid, bool *o
     if (*overlaps || !grid->endless) return KARST_OK;
     shape->cells = region_intersect(shape->cells, &grid->extent);
     if (region_is_empty(&shape->cells)) return KARST_OK;
-    ground_search search = {grid, shape, MOST_GATHERED_CHUNKS, false};
+    ground_search search = {.grid = grid, .shape = shape};
     const place top = place_around(shape->cells.min, MAX(place_holding(&shape->cells).level, SMALL_CHUNK_LEVEL));
     TRY(search_ground(&search, &top));
     *overlaps = search.found;
