@@ -4,6 +4,7 @@
 #include "io/input.h"
 #include "io/json.h"
 #include "io/system_error.h"
+#include "voxel/block_table.h"
 #include "voxel/blocks.h"
 #include "voxel/held_values.h"
 
@@ -117,8 +118,7 @@ static karst_status swap_in(const block_file *file, karst_blocks *blocks, const 
 karst_status karst_blocks_load(karst_blocks *blocks, const char *path) {
     REQUIRE(blocks);
     REQUIRE(path);
-    block_file file = {.path = path};
-    TRY(kst_allocator_read(&file.allocator, NULL));
+    block_file file = {.path = path, .allocator = blocks->allocator};
     karst_blocks *draft = NULL;
     karst_status status = kst_blocks_create_beside(blocks, &file.parsed);
     if (status == KARST_OK) status = parse(&file);

@@ -15,6 +15,7 @@
 
 enum {
     LEAST_ROOM = 1 << 16,
+    MUCH_ROOM = 1 << 26, ///< Before taking more than this, an unpacker looks for signs of a bomb.
     DEFLATE_BEST_RATIO = 1032,
     GZIP_LEVEL = 6,
     ZSTD_LEVEL = 15, ///< Higher levels take several times as long to save a few percent.
@@ -28,10 +29,11 @@ static karst_status refuse_memory(const char *library) {
     return FAIL(KARST_ERROR_MEMORY, "out of memory in %s", library);
 }
 
-/// Doubles the room, for a wrapper that does not tell its size or has told it wrong.
+/// Makes more room, for a wrapper that does not tell its size or has told it wrong. Each try starts again, so the steps
+/// are long.
 static karst_status grow(const karst_allocator *allocator, byte_array *bytes) {
     if (bytes->capacity > MAX_UNPACKED_BYTES) return refuse_size();
-    size_t capacity = bytes->capacity < LEAST_ROOM ? LEAST_ROOM : 2 * bytes->capacity;
+    size_t capacity = bytes->capacity < LEAST_ROOM ? LEAST_ROOM : 4 * bytes->capacity;
     if (capacity >= MAX_UNPACKED_BYTES) capacity = MAX_UNPACKED_BYTES + 1;
     const byte_array grown = {kst_allocate(allocator, capacity), bytes->count, capacity};
     if (!grown.items) return KARST_ERROR_MEMORY;
@@ -46,13 +48,11 @@ static karst_status reserve_declared(const karst_allocator *allocator, byte_arra
 }
 
 /// The last four bytes are the size of the last member, which is nearly always the only one. In a cut file they are
-/// noise, so this is a hint and no reason to refuse.
-static size_t guess_gzip_size(const byte_array *packed) {
+/// noise.
+static size_t claimed_gzip_size(const byte_array *packed) {
     byte_reader reader = reader_of(packed->items, packed->count);
     read_bytes(&reader, packed->count - sizeof(uint32_t));
-    const size_t size = read_u32(&reader);
-    if (size / DEFLATE_BEST_RATIO > packed->count) return 0;
-    return size < MAX_UNPACKED_BYTES ? size : MAX_UNPACKED_BYTES;
+    return read_u32(&reader);
 }
 
 /// Tape archivers pad a file with zeros, which gzip itself accepts.
@@ -63,7 +63,11 @@ static bool only_zeros_from(const byte_array *packed, size_t at) {
 
 static karst_status inflate_members(struct libdeflate_decompressor *inflater, const byte_array *packed,
                                     const karst_allocator *allocator, byte_array *unpacked) {
-    TRY(reserve_declared(allocator, unpacked, guess_gzip_size(packed)));
+    // A file that claims too much will fail either way. It is unpacked for a while, to tell a cut one by its name.
+    const size_t claimed = claimed_gzip_size(packed);
+    const bool claims_too_much = claimed > MAX_UNPACKED_BYTES;
+    TRY(reserve_declared(allocator, unpacked,
+                         claims_too_much || claimed / DEFLATE_BEST_RATIO > packed->count ? 0 : claimed));
     for (size_t at = 0; !only_zeros_from(packed, at);) {
         size_t used = 0;
         size_t made = 0;
@@ -74,6 +78,10 @@ static karst_status inflate_members(struct libdeflate_decompressor *inflater, co
             at += used;
             unpacked->count += made;
         } else if (result == LIBDEFLATE_INSUFFICIENT_SPACE) {
+            if (claims_too_much && unpacked->capacity >= MUCH_ROOM) {
+                return FAIL(KARST_ERROR_LIMIT, "it is cut short, or unpacks to more than the limit of %zu bytes",
+                            MAX_UNPACKED_BYTES);
+            }
             TRY(grow(allocator, unpacked));
         } else {
             return FAIL(KARST_ERROR_CORRUPT, "the gzip data from offset %zu is cut short or damaged", at);
@@ -129,18 +137,38 @@ static karst_status unpack_xz(const byte_array *packed, const karst_allocator *a
     return result == LZMA_OK ? KARST_OK : refuse_xz(result);
 }
 
+/// Whether the frames are sure to pass the limit. It keeps none of their output.
+static bool is_zstd_bomb(const byte_array *packed) {
+    uint8_t bytes[1 << 15];
+    ZSTD_DCtx *context = ZSTD_createDCtx();
+    ZSTD_inBuffer input = {packed->items, packed->count, 0};
+    size_t total = 0;
+    for (bool has_more = context != NULL; has_more && total <= MAX_UNPACKED_BYTES;) {
+        ZSTD_outBuffer output = {bytes, sizeof bytes, 0};
+        has_more = !ZSTD_isError(ZSTD_decompressStream(context, &output, &input)) &&
+                   (input.pos < input.size || output.pos == output.size);
+        total += output.pos;
+    }
+    ZSTD_freeDCtx(context);
+    return total > MAX_UNPACKED_BYTES;
+}
+
 /// Decodes all frames in one call, which needs no window beside the output, and starts again if room runs out.
 static karst_status unpack_zstd(const byte_array *packed, const karst_allocator *allocator, byte_array *unpacked) {
     const unsigned long long declared = ZSTD_getFrameContentSize(packed->items, packed->count);
     const bool is_declared = declared != ZSTD_CONTENTSIZE_UNKNOWN && declared != ZSTD_CONTENTSIZE_ERROR;
     TRY(reserve_declared(allocator, unpacked, is_declared ? declared : 0));
-    for (;;) {
+    for (bool is_counted = false;;) {
         const size_t result = ZSTD_decompress(unpacked->items, unpacked->capacity, packed->items, packed->count);
         switch (ZSTD_getErrorCode(result)) {
         case ZSTD_error_no_error:
             unpacked->count = result;
             return result > MAX_UNPACKED_BYTES ? refuse_size() : KARST_OK;
         case ZSTD_error_dstSize_tooSmall:
+            if (!is_counted && unpacked->capacity >= MUCH_ROOM) {
+                if (is_zstd_bomb(packed)) return refuse_size();
+                is_counted = true;
+            }
             TRY(grow(allocator, unpacked));
             break;
         case ZSTD_error_memory_allocation:
@@ -197,18 +225,16 @@ karst_status kst_zstd_pack(const byte_array *plain, output_file *file) {
     return status;
 }
 
-karst_status kst_gzip_pack(const byte_array *plain, output_file *file) {
-    karst_allocator allocator;
-    TRY(kst_allocator_read(&allocator, NULL));
+karst_status kst_gzip_pack(const karst_allocator *allocator, const byte_array *plain, output_file *file) {
     struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(GZIP_LEVEL);
     if (!compressor) return refuse_memory("gzip");
     byte_array packed = {0};
-    karst_status status = ARRAY_RESERVE(&allocator, &packed, libdeflate_gzip_compress_bound(compressor, plain->count));
+    karst_status status = ARRAY_RESERVE(allocator, &packed, libdeflate_gzip_compress_bound(compressor, plain->count));
     if (status == KARST_OK) {
         packed.count = libdeflate_gzip_compress(compressor, plain->items, plain->count, packed.items, packed.capacity);
         status = kst_output_write(file, packed.items, packed.count);
     }
-    ARRAY_FREE(&allocator, &packed);
+    ARRAY_FREE(allocator, &packed);
     libdeflate_free_compressor(compressor);
     return status;
 }

@@ -15,7 +15,7 @@ typedef karst_status unpack_fn(const byte_array *packed, const karst_allocator *
 unpack_fn *kst_find_unpacker(const uint8_t *bytes, size_t size);
 
 /// Writes `plain` as one gzip member.
-karst_status kst_gzip_pack(const byte_array *plain, output_file *file);
+karst_status kst_gzip_pack(const karst_allocator *allocator, const byte_array *plain, output_file *file);
 
 /// Writes `plain` as one zstd frame, with its size and a checksum.
 karst_status kst_zstd_pack(const byte_array *plain, output_file *file);

@@ -4,6 +4,7 @@
 
 #include "base/transform.h"
 #include "base/utf8.h"
+#include "scene/scene.h"
 
 #include <karst/component.h>
 #include <karst/query.h>
@@ -159,9 +160,9 @@ static void free_model(model *made) {
 
 karst_status kst_export(const karst_scene *scene, const char *path, const karst_save_desc *desc, bool tints_images,
                         karst_status (*write)(const model *made, const char *path)) {
-    exporter job = {.made = {.desc = desc, .tints_images = tints_images}, .scene = scene};
+    exporter job = {.made = {.allocator = scene->allocator, .desc = desc, .tints_images = tints_images},
+                    .scene = scene};
     const karst_allocator *allocator = &job.made.allocator;
-    TRY(kst_allocator_read(&job.made.allocator, NULL));
     karst_status status = find_shown(&job);
     if (status == KARST_OK)
         status = kst_export_grids(&job.made, scene, job.grids.items, job.grids.count, job.ranges.items);

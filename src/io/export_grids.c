@@ -52,7 +52,8 @@ static karst_status mesh_section(const gatherer *job, pending_section section, k
     return karst_grid_mesh(karst_scene_grid(job->scene, job->grids[section.grid].id),
                            (karst_box){min, {min.x + last, min.y + last, min.z + last}},
                            KARST_DESC(karst_mesh_desc, .mesher = job->grids[section.grid].mesher,
-                                      .flags = desc->flags & KARST_SAVE_WATERTIGHT ? KARST_MESH_WATERTIGHT : 0),
+                                      .flags = desc->flags & KARST_SAVE_WATERTIGHT ? KARST_MESH_WATERTIGHT : 0,
+                                      .allocator = &job->made->allocator),
                            mesh);
 }
 

@@ -46,12 +46,10 @@ static karst_status find_finest(const karst_scene *scene, double *scales, double
 }
 
 karst_status kst_finest_size(const karst_scene *scene, double *voxel_size) {
-    karst_allocator allocator;
-    TRY(kst_allocator_read(&allocator, NULL));
     const size_t size = karst_scene_index_limit(scene) * sizeof(double);
-    double finest = INFINITY, *scales = kst_allocate(&allocator, size);
+    double finest = INFINITY, *scales = kst_allocate(&scene->allocator, size);
     const karst_status status = scales ? find_finest(scene, scales, &finest) : KARST_ERROR_MEMORY;
-    kst_release(&allocator, scales, size);
+    kst_release(&scene->allocator, scales, size);
     TRY(status);
     *voxel_size = isfinite(finest) ? finest : 1;
     return KARST_OK;

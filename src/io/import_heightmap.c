@@ -205,11 +205,8 @@ static karst_status read_pictures(heightmap *map, const byte_array *bytes) {
         return FAIL(KARST_ERROR_ARGUMENT, "the white height is %u; it may be up to %d", map->white_height,
                     MAX_WHITE_HEIGHT);
     }
-    TRY(kst_png_decode_samples(bytes, MAX_PIXELS, map->desc->allocator, &map->height_bytes, &map->heights));
-    if (MAX(map->heights.width, map->heights.height) > LONGEST_SIDE) {
-        return FAIL(KARST_ERROR_LIMIT, "it is %u by %u pixels; a heightmap may have up to %d a side",
-                    map->heights.width, map->heights.height, LONGEST_SIDE);
-    }
+    TRY(kst_png_decode_samples(bytes, MAX_PIXELS, LONGEST_SIDE, map->desc->allocator, &map->height_bytes,
+                               &map->heights));
     return map->desc->color_map ? read_color_map(map) : KARST_OK;
 }
 

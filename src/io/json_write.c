@@ -5,6 +5,7 @@
 #include "io/json.h"
 #include "io/json_folder.h"
 #include "io/json_text.h"
+#include "scene/scene.h"
 #include "voxel/blocks.h"
 
 /// An entity, at its place in pre-order. A link of 0 is none, as the first entity is nobody's child or sibling.
@@ -241,8 +242,7 @@ static karst_status put_scene(json_writer *writer) {
 }
 
 karst_status kst_json_save(const karst_scene *scene, const char *path, const karst_save_desc *desc) {
-    karst_allocator allocator;
-    TRY(kst_allocator_read(&allocator, NULL));
+    const karst_allocator allocator = scene->allocator;
     json_writer writer = {scene, desc, writer_of(&allocator), .depth = 1, .is_first = true};
     writer.folder = (scene_folder){.allocator = &allocator, .path = path};
     const karst_status status = kst_folder_commit(&writer.folder, put_scene(&writer), &writer.out.bytes, desc);

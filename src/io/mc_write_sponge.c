@@ -7,6 +7,7 @@
 #include "io/loading.h"
 #include "io/mc_nbt.h"
 #include "io/mc_palette.h"
+#include "voxel/grid.h"
 
 #include <karst/grid.h>
 
@@ -131,7 +132,7 @@ static karst_status write_all(sponge_writer *writer) {
     TRY(put_blocks(writer));
     put_number(&writer->bytes, NBT_END, 1);
     INVARIANT(writer->bytes.count <= size);
-    TRY(kst_gzip_pack(&writer->bytes, writer->file));
+    TRY(kst_gzip_pack(&writer->allocator, &writer->bytes, writer->file));
 
     kst_mc_palette_note_losses(palette, &writer->file->desc);
     const karst_ivec3 corner = writer->bounds.min;
@@ -143,7 +144,7 @@ static karst_status write_all(sponge_writer *writer) {
 karst_status kst_write_sponge(const void *content, output_file *file) {
     sponge_writer writer = {.file = file, .grid = ((const saved_content *)content)->grid};
     TRY(kst_refuse_endless(writer.grid));
-    TRY(kst_allocator_read(&writer.allocator, NULL));
+    writer.allocator = *grid_allocator(writer.grid);
     const karst_status status = write_all(&writer);
     kst_mc_palette_free(&writer.allocator, &writer.palette);
     ARRAY_FREE(&writer.allocator, &writer.band);

@@ -123,11 +123,15 @@ static karst_status decode_samples(spng_ctx *context, const struct spng_ihdr *he
     return KARST_OK;
 }
 
-karst_status kst_png_decode_samples(const byte_array *file, uint32_t max_pixels, const karst_allocator *allocator,
-                                    byte_array *pixels, png_samples *picture) {
+karst_status kst_png_decode_samples(const byte_array *file, uint32_t max_pixels, uint32_t max_side,
+                                    const karst_allocator *allocator, byte_array *pixels, png_samples *picture) {
     spng_ctx *context = spng_ctx_new(0);
     struct spng_ihdr header = {0};
     karst_status status = read_header(context, file, max_pixels, &header);
+    if (status == KARST_OK && (header.width > max_side || header.height > max_side)) {
+        status = FAIL(KARST_ERROR_LIMIT, "it is %u by %u pixels; it may have up to %u a side", header.width,
+                      header.height, max_side);
+    }
     if (status == KARST_OK) status = decode_samples(context, &header, allocator, pixels, picture);
     spng_ctx_free(context);
     return status;

@@ -29,7 +29,7 @@ typedef struct png_samples {
 } png_samples;
 
 /// Like kst_png_decode, but it keeps 16 bits, and grey as one channel.
-karst_status kst_png_decode_samples(const byte_array *file, uint32_t max_pixels, const karst_allocator *allocator,
-                                    byte_array *pixels, png_samples *picture);
+karst_status kst_png_decode_samples(const byte_array *file, uint32_t max_pixels, uint32_t max_side,
+                                    const karst_allocator *allocator, byte_array *pixels, png_samples *picture);
 
 #endif

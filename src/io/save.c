@@ -6,6 +6,8 @@
 #include "io/formats.h"
 #include "io/loading.h"
 #include "io/system_error.h"
+#include "scene/scene.h"
+#include "voxel/grid.h"
 
 #include <karst/light.h>
 
@@ -82,8 +84,8 @@ static karst_status write_to_memory(void *user, const void *bytes, size_t size) 
 
 /// Encodes into memory first, so that the frame can declare its size and a reader allocates once.
 karst_status kst_write_native_zstd(const void *content, output_file *file) {
-    memory_output plain = {0};
-    TRY(kst_allocator_read(&plain.allocator, NULL));
+    const saved_content *saved = content;
+    memory_output plain = {.allocator = saved->scene ? saved->scene->allocator : *grid_allocator(saved->grid)};
     karst_status status = encode(content, write_to_memory, &plain);
     if (status == KARST_OK) status = kst_zstd_pack(&plain.bytes, file);
     ARRAY_FREE(&plain.allocator, &plain.bytes);
@@ -118,7 +120,8 @@ static karst_status save_grid(const file_format *format, const karst_grid *grid,
     karst_grid *copy;
     karst_scene *scene;
     TRY(karst_grid_copy(grid, NULL, &copy));
-    TRY(kst_grid_wrap(copy, KARST_DESC(karst_load_desc, .voxel_size = voxel_size), &scene));
+    TRY(kst_grid_wrap(copy, KARST_DESC(karst_load_desc, .allocator = grid_allocator(grid), .voxel_size = voxel_size),
+                      &scene));
     karst_status status = has_light ? karst_scene_set_environment(scene, &light) : KARST_OK;
     if (status == KARST_OK) status = save_scene(format, scene, path, options);
     karst_scene_destroy(scene);

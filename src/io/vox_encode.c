@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "io/flat.h"
 #include "io/loading.h"
+#include "scene/scene.h"
 #include "voxel/grid.h"
 
 #include <inttypes.h>
@@ -185,8 +186,7 @@ static karst_status plan(vox_encoder *job, const karst_scene *scene, const karst
 static karst_status encode(const karst_scene *scene, const karst_grid *grid, karst_write_fn *write, karst_note_fn *note,
                            void *user) {
     REQUIRE(write);
-    karst_allocator allocator;
-    TRY(kst_allocator_read(&allocator, NULL));
+    const karst_allocator allocator = scene ? scene->allocator : *grid_allocator(grid);
     vox_encoder job = {&allocator, .swatches.allocator = &allocator, .tail = writer_of(&allocator)};
     karst_grid *flat = NULL;
     double voxel_size = 1;

@@ -3,6 +3,7 @@
 
 #include "io/formats.h"
 #include "io/system_error.h"
+#include "scene/scene.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -107,9 +108,7 @@ karst_status kst_world_write_whole(const karst_scene *scene, const char *path, c
 }
 
 karst_status kst_world_save(const karst_scene *scene, const char *path, const karst_save_desc *desc) {
-    karst_allocator allocator;
-    TRY(kst_allocator_read(&allocator, NULL));
-    world_save save = {.allocator = &allocator};
+    world_save save = {.allocator = &scene->allocator};
     const karst_status status = kst_world_write_whole(scene, path, desc, &save, NULL);
     kst_save_free(&save);
     return status;
