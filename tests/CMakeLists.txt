@@ -111,6 +111,10 @@ endif()
 if(TARGET karst-script)
   karst_add_tests(script karst-script PkgConfig::input_makers)
   target_link_libraries(test-script-tool_commands PRIVATE tests-cli-helpers)
+  karst_add_tests(stress karst-script tests-core-helpers tests-io-helpers tests-cli-helpers)
+  if(NOT KARST_WITH_ASSIMP)
+    set_tests_properties(stress/limits PROPERTIES DISABLED ON)
+  endif()
 
   # The official client judges the MCP server. It is put there by scripts/install-judges.
   find_program(KARST_NODE node)

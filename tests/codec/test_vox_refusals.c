@@ -147,79 +147,48 @@ static void foreign_files_are_refused_by_their_real_name(void **state) {
     vox_assert_refused(&file, KARST_ERROR_UNSUPPORTED, "version 201");
 }
 
-static vox_writer make_chain(int32_t nodes) {
-    vox_writer file = begin_with_dot();
-    for (int32_t id = 0; id < nodes - 1; id++) vox_transform(&file, id, id + 1, "_t=1 0 0");
-    vox_shape(&file, nodes - 1, 0);
-    return file;
-}
-
 static void nesting_has_a_limit(void **state) {
     (void)state;
-    vox_writer file = make_chain(1024);
+    vox_writer file = vox_chain(1024);
     karst_grid *grid = vox_import(&file, 0);
     assert_int_equal(vox_get(grid, 1023, 0, 0), RED);
     karst_grid_destroy(grid);
     vox_end(&file);
-    file = make_chain(1025);
+    file = vox_chain(1025);
     vox_assert_refused(&file, KARST_ERROR_LIMIT, "limit of 1024 nodes");
-    file = make_chain(100000);
+    file = vox_chain(100000);
     vox_assert_refused(&file, KARST_ERROR_LIMIT, "limit of 1024 nodes");
-}
-
-/// Reaches the node `3 * doublings` by 2^doublings paths. The second path of doubling i moves by `stride << i`.
-static void add_doublings(vox_writer *file, int32_t doublings, int32_t stride) {
-    for (int32_t i = 0; i < doublings; i++) {
-        char key[32];
-        (void)snprintf(key, sizeof key, "_t=%lld 0 0", (long long)stride << i);
-        vox_group(file, 3 * i, 3 * i + 1, 1, 2);
-        vox_transform(file, 3 * i + 1, 3 * i + 3, "");
-        vox_transform(file, 3 * i + 2, 3 * i + 3, key);
-    }
 }
 
 static void instancing_has_limits(void **state) {
     (void)state;
     vox_writer file = begin_with_dot();
-    add_doublings(&file, 60, 0);
+    vox_doublings(&file, 60, 0);
     vox_shape(&file, 3 * 60, 0);
     vox_assert_refused(&file, KARST_ERROR_LIMIT, "1048576 instances");
 
     file = begin_with_dot();
-    add_doublings(&file, 60, 0);
+    vox_doublings(&file, 60, 0);
     vox_group(&file, 3 * 60, 0, 0, 0);
     vox_assert_refused(&file, KARST_ERROR_LIMIT, "8388608 nodes");
 
     file = begin_with_dot();
-    add_doublings(&file, 19, 256);
+    vox_doublings(&file, 19, 256);
     vox_shape(&file, 3 * 19, 0);
     vox_assert_refused(&file, KARST_ERROR_LIMIT, "262144 cubes");
 }
 
-static vox_writer make_lattice(int spacing, int32_t doublings) {
-    static vox_voxel voxels[32 * 32 * 32];
-    for (int i = 0; i < 32 * 32 * 32; i++) {
-        voxels[i] = (vox_voxel){(uint8_t)(i % 32 * spacing), (uint8_t)(i / 32 % 32 * spacing),
-                                (uint8_t)(i / 1024 * spacing), (uint8_t)(1 + i % 251)};
-    }
-    vox_writer file = vox_begin(150);
-    vox_model(&file, (karst_ivec3){256, 256, 256}, voxels, sizeof voxels / sizeof *voxels);
-    add_doublings(&file, doublings, 1);
-    vox_shape(&file, 3 * doublings, 0);
-    return file;
-}
-
 static void the_work_that_a_file_asks_for_has_limits(void **state) {
     (void)state;
-    vox_writer file = make_lattice(1, 17);
+    vox_writer file = vox_lattice(1, 17);
     vox_assert_refused(&file, KARST_ERROR_LIMIT, "2147483648 voxels");
-    file = make_lattice(8, 13);
+    file = vox_lattice(8, 13);
     vox_assert_refused(&file, KARST_ERROR_LIMIT, "134217728 bricks");
 }
 
 static void the_memory_limit_applies_while_loading(void **state) {
     (void)state;
-    vox_writer file = make_lattice(8, 0);
+    vox_writer file = vox_lattice(8, 0);
     karst_grid *grid = NULL;
     assert_status(karst_vox_decode(file.bytes, file.size, KARST_DESC(karst_load_desc, .max_bytes = 4096), &grid),
                   KARST_ERROR_LIMIT);

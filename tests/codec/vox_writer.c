@@ -3,6 +3,7 @@
 
 #include "support/check.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum { MAIN_START = 8, CHUNK_HEADER = 12 };
@@ -155,4 +156,35 @@ void assert_same_voxels(const karst_grid *one, const karst_grid *other) {
     assert_ok(karst_grid_changes(one, other, &region, 1, &regions));
     assert_int_equal(regions, 0);
     assert_int_equal(karst_grid_count(one), karst_grid_count(other));
+}
+
+vox_writer vox_chain(int32_t nodes) {
+    vox_writer file = vox_begin(150);
+    vox_dot(&file, RED_INDEX);
+    for (int32_t id = 0; id < nodes - 1; id++) vox_transform(&file, id, id + 1, "_t=1 0 0");
+    vox_shape(&file, nodes - 1, 0);
+    return file;
+}
+
+void vox_doublings(vox_writer *file, int32_t doublings, int32_t stride) {
+    for (int32_t i = 0; i < doublings; i++) {
+        char key[32];
+        (void)snprintf(key, sizeof key, "_t=%lld 0 0", (long long)stride << i);
+        vox_group(file, 3 * i, 3 * i + 1, 1, 2);
+        vox_transform(file, 3 * i + 1, 3 * i + 3, "");
+        vox_transform(file, 3 * i + 2, 3 * i + 3, key);
+    }
+}
+
+vox_writer vox_lattice(int spacing, int32_t doublings) {
+    static vox_voxel voxels[32 * 32 * 32];
+    for (int i = 0; i < 32 * 32 * 32; i++) {
+        voxels[i] = (vox_voxel){(uint8_t)(i % 32 * spacing), (uint8_t)(i / 32 % 32 * spacing),
+                                (uint8_t)(i / 1024 * spacing), (uint8_t)(1 + i % 251)};
+    }
+    vox_writer file = vox_begin(150);
+    vox_model(&file, (karst_ivec3){256, 256, 256}, voxels, sizeof voxels / sizeof *voxels);
+    vox_doublings(&file, doublings, 1);
+    vox_shape(&file, 3 * doublings, 0);
+    return file;
 }

@@ -46,6 +46,13 @@ void vox_instance(vox_writer *file, int32_t id, int32_t model, const char *key);
 /// A LAYR or MATL chunk.
 void vox_attributes(vox_writer *file, const char *tag, int32_t id, const char *pairs);
 
+/// A dot at the end of a path of this many nodes, each of which moves it by 1 along x.
+vox_writer vox_chain(int32_t nodes);
+/// Reaches the node `3 * doublings` by 2^doublings paths. The second path of doubling i moves by `stride << i`.
+void vox_doublings(vox_writer *file, int32_t doublings, int32_t stride);
+/// 2^doublings instances of a lattice of 32 voxels a side.
+vox_writer vox_lattice(int spacing, int32_t doublings);
+
 /// A small file with every kind of chunk that matters, in several cubes.
 vox_writer vox_sample(void);
 

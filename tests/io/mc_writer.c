@@ -410,3 +410,11 @@ void assert_load_fails(const char *path, karst_status status, const char *text) 
 void assert_noted(const char *text) {
     if (!strstr(mc_notes, text)) fail_msg("the notes lack \"%s\":\n%s", text, mc_notes);
 }
+
+mc_file with_nesting(mc_file file, int depth) {
+    file.size--;
+    put_tag(&file, TAG_LIST, "deep");
+    for (int level = 2; level < depth; level++) put_bytes(&file, "\x09\0\0\0\1", 5);
+    put_bytes(&file, "\0\0\0\0\0\0", 6);
+    return file;
+}

@@ -59,6 +59,9 @@ mc_file structure_file(const mc_sample *sample);
 /// Each bit of `negative_axes` makes an axis run from the far corner.
 mc_file litematic_file(const mc_sample *samples, size_t count, uint32_t negative_axes);
 
+/// Adds lists inside one another to the root, down to this depth.
+mc_file with_nesting(mc_file file, int depth);
+
 /// Values of DataVersion.
 enum { MC_1_8 = 0, MC_1_12 = 1343, MC_1_13 = 1631, LAST_UNPADDED = 2528, FIRST_PADDED = 2529, MC_1_21 = 3953 };
 

@@ -135,15 +135,6 @@ TEST(progress_rises_and_can_cancel_and_max_bytes_holds) {
     }
 }
 
-/// Lists inside one another, as one more member of a file's root.
-static mc_file with_nesting(mc_file file, int depth) {
-    file.size--;
-    put_tag(&file, TAG_LIST, "deep");
-    for (int level = 2; level < depth; level++) put_bytes(&file, "\x09\0\0\0\1", 5);
-    put_bytes(&file, "\0\0\0\0\0\0", 6);
-    return file;
-}
-
 static void save_chunk(int compression, mc_file packed) {
     mc_file region = {0};
     add_chunk(&region, 0, 0, compression, packed);
