@@ -16,8 +16,8 @@ static const double min_alike_percent = 99.9;
 static const struct {
     double ray_vox, goal;
 } stated[SCENE_COUNT][VIEWS_PER_SCENE] = {
-    [CITY] = {{4270, 8500}, {3202, 6400}},
-    [GROVE] = {{3281, 6600}, {2815, 5600}},
+    [CITY] = {{4270, 12810}, {3202, 9606}},
+    [GROVE] = {{3281, 9843}, {2815, 8445}},
     [MC_TERRAIN] = {{8794, 0}, {8715, 0}},
     [MENGER5] = {{4375, 0}, {20302, 0}},
 };

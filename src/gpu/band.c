@@ -48,9 +48,10 @@ karst_status kst_band_begin(gpu_band *band, bool is_new) {
 
 karst_status kst_band_dispatch(gpu_band *band, shader kind) {
     device *owner = &band->gpu->opened;
+    const uint32_t group_rows = kind == SHADER_PICTURE ? PICTURE_GROUP_ROWS : GROUP_SIDE;
     TRY(kst_pipelines_dispatch(owner, &band->gpu->shaders, kind, band->variant,
                                (band->frame.width + GROUP_SIDE - 1) / GROUP_SIDE,
-                               (rows_in_band(band) + GROUP_SIDE - 1) / GROUP_SIDE));
+                               (rows_in_band(band) + group_rows - 1) / group_rows));
     kst_commands_stop_clock(owner);
     kst_commands_barrier(owner);
     return KARST_OK;

@@ -6,7 +6,7 @@
 //   a tail           a head, then its words as they are
 //   a head           where the packed words are; where the palette is; the bits in a palette index; nothing
 //   a branch         as in record.h, with two addresses for each child: its record and its chunk's head
-//   the tables       of a scene: instances, boxes, block sets (looks.h), emitters, and the renderer's `lighting`
+//   the tables       of a scene: instances, boxes, block sets (looks.h), emitters, the renderer's `lighting`, and leaps
 //
 // A coordinate here is a cell's plus TREE_BIAS, so that its bits say which cell of each node holds it. A world position
 // is counted from an anchor near the camera, as the sum of a high and a low f32.
@@ -40,6 +40,7 @@ CONSTANT(CACHE_BINDING, 4);
 CONSTANT(POOL_BUFFERS, 8);
 CONSTANT(GROUP_SIDE, 8);
 CONSTANT(GROUP_THREADS, 64);
+CONSTANT(PICTURE_GROUP_ROWS, 16); ///< Without light, threads are so brief that larger groups start them sooner.
 
 /// The bits that choose a shader's pipeline. They are also its one specialisation constant.
 CONSTANT(VARIANT_PAGED, 1);    ///< The pool is more than one buffer.
@@ -65,6 +66,13 @@ CONSTANT(HEAD_PALETTE, 1);
 CONSTANT(HEAD_INDEX_BITS, 2);
 CONSTANT(HEAD_WORDS, 4);
 CONSTANT(LINK_WORDS, 2);
+
+/// The words in a row of leaps.h's table, by the sides of their blocks along X, Y and Z. Each holds the one before.
+CONSTANT(LEAP_2_1_2, 0);
+CONSTANT(LEAP_2_2_2, 1);
+CONSTANT(LEAP_4_2_2, 2);
+CONSTANT(LEAP_4_4_2, 3);
+CONSTANT(LEAP_CELLS, 64);
 
 /// Where the renderer's tables start in `lighting`, in words.
 CONSTANT(DECODE_WORD, 0);
@@ -157,6 +165,7 @@ struct gpu_frame {
     uint32_t milliseconds;
     uint32_t radiance;                   ///< Like `colors`.
     uint32_t emitter_top, emitter_grids; ///< The addresses of the two parts of render/emitter_sample.h's list.
+    uint32_t leaps;                      ///< That table's address.
 };
 
 SHARED uint32_t swapped_red_and_blue(uint32_t color) {

@@ -2,6 +2,7 @@
 #include "gpu/gpu.h"
 
 #include "base/desc.h"
+#include "gpu/leaps.h"
 #include "render/emitters.h"
 
 static karst_status read_options(const karst_gpu_desc *desc, karst_gpu_desc *options, karst_gpu_host *host) {
@@ -52,6 +53,7 @@ karst_status karst_gpu_create(const karst_gpu_desc *desc, karst_gpu **gpu) {
 static void clear_pool(karst_gpu *gpu) {
     kst_commands_discard(&gpu->opened);
     for (uint32_t i = 0; i < SCENERIES; i++) kst_scenery_clear(&gpu->allocator, &gpu->sceneries[i]);
+    kst_sent_table_free(&gpu->allocator, &gpu->leaps);
     kst_sent_table_free(&gpu->allocator, &gpu->lighting);
     kst_sent_table_free(&gpu->allocator, &gpu->emitter_top);
     kst_sent_table_free(&gpu->allocator, &gpu->emitter_grids);
@@ -139,6 +141,7 @@ static karst_status send_emitters(karst_gpu *gpu, const emitter_list *list, gpu_
 static karst_status send_all(karst_gpu *gpu, const roster *traced, const drawing *job, gpu_frame *frame,
                              uint32_t *variant) {
     TRY(kst_scenery_send(gpu->set, &gpu->mirror, traced, frame, variant));
+    TRY(kst_leaps_send(&gpu->mirror, &gpu->leaps, &frame->leaps));
     if (job) TRY(send_lighting(gpu, job->how.light, &frame->lighting));
     if (job && job->set.emitters) TRY(send_emitters(gpu, job->set.emitters, frame));
     frame->page_shift = gpu->pool.page_shift;

@@ -20,7 +20,7 @@ struct karst_gpu {
     tree_mirror mirror;
     scenery sceneries[SCENERIES];
     scenery *set; ///< The present call's.
-    sent_table lighting, emitter_top, emitter_grids;
+    sent_table leaps, lighting, emitter_top, emitter_grids;
     uint64_t emitters_revision; ///< Of the grids' part, if that has been sent.
     buffer work;                ///< A band of a picture, or some rays and their hits.
     buffer mailbox;             ///< The CPU's side of that, word for word.

@@ -282,9 +282,10 @@ TEST(a_refused_picture_leaves_no_stale_light) {
 TEST(the_cpu_finishes_what_the_gpu_cannot) {
     open_guest();
     karst_grid *runway = house_create();
-    fill(runway, (karst_box){{-20000, 20, -7}, {40000, 20, 7}}, GREEN);
-    fill(runway, (karst_box){{40000, 20, -7}, {40000, 34, 7}}, RED);
-    const karst_camera skimming = {.eye = {-19999.3, 21.53, 0.41}, .target = {40000, 21.5, 0.4}, .fov_degrees = 0.002};
+    // Leaps are shortest along Z.
+    fill(runway, (karst_box){{-7, 20, -40000}, {7, 20, 40000}}, GREEN);
+    fill(runway, (karst_box){{-7, 20, 40000}, {7, 34, 40000}}, RED);
+    const karst_camera skimming = {.eye = {0.41, 21.53, -39999.3}, .target = {0.4, 21.5, 40000}, .fov_degrees = 0.001};
     const sitting what = {.grid = runway, .camera = skimming, .may_need_the_cpu = true};
     // With one ray the caches stay empty.
     assert_same_rays("lit runway", &what, (karst_picture){.light_rays = 1, .first_row = 16, .row_count = 1});

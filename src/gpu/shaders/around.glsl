@@ -4,11 +4,7 @@
 uvec2 leaf_mask_at(traced_grid grid, uvec3 cell) {
     if (any(lessThan(cell | 3, grid.first)) || any(greaterThan(cell & ~3U, grid.last))) return uvec2(0);
     node at = root_node(grid.root);
-    for (uint shift = grid.root.z; shift > 0; shift -= 2) {
-        if (!is_occupied(at, cell_in_node(cell, shift, 0))) return uvec2(0);
-        descend(at, cell_in_node(cell, shift, 0));
-    }
-    return at.mask;
+    return find_leaf(at, grid.root.z, cell) ? node_mask(at) : uvec2(0);
 }
 
 /// One layer of a leaf across an axis, with each row along u in the low half of a byte.

@@ -3,6 +3,7 @@
 #include "course.glsl"
 #include "node.glsl"
 
+#include "leap.glsl"
 #include "shapes.glsl"
 
 /// A ray that needs more is left to the CPU, so that no dispatch runs into the system's watchdog.
@@ -11,8 +12,11 @@ const int MOST_STEPS = 8192;
 /// A ray may pass through the cell of a block that has any of these.
 const uint PARTIAL_TRAITS = HAS_CAMERA ? TRAIT_SHAPED | TRAIT_CUTOUT : TRAIT_SHAPED;
 
-const uint LEVELS = DEEP ? 16 : SHALLOW_LEVELS;
-shared uint ancestors[LEVELS - 1][GROUP_THREADS];
+const uint LEVELS = DEEP ? 16 : SHALLOW_LEVELS, THREADS = gl_WorkGroupSize.x * gl_WorkGroupSize.y;
+
+/// The record at each level of the way down to each ray's node.
+shared uint trails[LEVELS * THREADS];
+#define TRAIL(shift) trails[(shift) * (THREADS / 2) + gl_LocalInvocationIndex]
 
 int steps_left;
 uint reads;
@@ -54,67 +58,93 @@ landing land(traced_grid grid, course ray, uvec3 position, float time, uint axis
 #endif
 }
 
+/// How far a ray has come through a tree.
+struct progress {
+    uvec3 position; ///< Mirrored.
+    crossing entry; ///< Into that position.
+    node at;
+    uint shift; ///< To the node's cells.
+};
+
+/// Puts a ray where it first is in a grid's reach, and lowers `limit` to when it leaves. Tells whether it gets there.
+bool enter_reach(traced_grid grid, course ray, inout float limit, out progress going) {
+    const bvec3 mirrored = bvec3(ray.flip);
+    const uvec3 first = max(mix(grid.first, ~grid.last, mirrored), ray.origin);
+    const uvec3 last = mix(grid.last, ~grid.first, mirrored);
+    const vec3 leaves = times_after(ray, last);
+    const crossing entry = last_crossing(times_before(ray, first));
+    limit = min(min(limit, leaves.x), min(leaves.y, leaves.z));
+    if (any(greaterThan(first, last)) || is_late(entry.time, limit)) return false;
+    if (FOLLOWS_TIES && any(crossed_by(entry, leaves))) return false;
+    const uvec3 position = mix(cell_at_crossing(ray, entry, first, last), first, crossed_axis(entry));
+    going = progress(entry.time > 0 ? position : first, entry, root_node(grid.root), grid.root.z);
+    TRAIL(going.shift) = going.at.record;
+    return true;
+}
+
+node_cell cell_reached(course ray, progress going) {
+    return cell_in_node(going.at, going.position ^ ray.flip, going.shift);
+}
+
+void go_down(inout progress going, node_cell cell) {
+    reads += uint(node_form(going.at) != FORM_UNIFORM);
+    going.shift -= 2;
+    descend(going.at, cell);
+    TRAIL(going.shift) = going.at.record;
+}
+
+/// Leaves a box of the node's cells, and climbs to the node that holds the next position. Tells whether there is one.
+bool go_past(course ray, uvec3 box_last, uint root_shift, inout progress going) {
+    going.entry = first_crossing(times_after(ray, box_last));
+    going.position =
+        mix(cell_at_crossing(ray, going.entry, going.position, box_last), box_last + 1, crossed_axis(going.entry));
+    const uvec3 changed = going.position ^ box_last;
+    const uint highest = findMSB(changed.x | changed.y | changed.z);
+    going.shift = min(highest, root_shift) & 30; // Each level takes two bits.
+    going.at.record = TRAIL(going.shift);
+    return highest <= root_shift + 1;
+}
+
+landing land_in(traced_grid grid, course ray, progress going, node_cell voxel) {
+    const uint value = leaf_entry(going.at, rank_of(going.at, voxel));
+    return land(grid, ray, going.position, going.entry.time, axis_of(going.entry), value);
+}
+
 /// Finds the first hit in the cells that the ray enters by the time `limit`.
 landing trace_grid(traced_grid grid, course ray, float limit) {
-    const bvec3 mirrored = bvec3(ray.flip);
-    const uvec3 last = mix(grid.last, ~grid.first, mirrored);
-    uvec3 position = max(mix(grid.first, ~grid.last, mirrored), ray.origin);
-    const vec3 enters = times_before(ray, position), leaves = times_after(ray, last);
-    float time = max(enters.x, max(enters.y, enters.z));
-    uint axis = enters.z == time ? 2 : enters.y == time ? 1 : 0;
-    if (any(greaterThan(position, last)) || any(crossed_by(time, axis, leaves)) || time > limit)
-        return no_landing(OUTCOME_MISS);
-    if (time > 0) position = mix(cell_at_crossing(ray, time, axis, position, last), position, is_axis(axis));
-    limit = min(min(limit, leaves.x), min(leaves.y, leaves.z));
-
-    const uint mirror = (ray.flip.x & 0x03) | (ray.flip.y & 0x0C) | (ray.flip.z & 0x30);
-    uint shift = grid.root.z, cell, outcome = OUTCOME_UNFINISHED;
-    node at = root_node(grid.root);
-    landing landed = no_landing(OUTCOME_HIT);
+    progress going;
+    if (!enter_reach(grid, ray, limit, going)) return no_landing(OUTCOME_MISS);
     reads++;
-    // A turn goes down one level at most and then steps, so that no thread waits out another's whole descent.
-    for (; steps_left > 0; steps_left--) {
-        cell = cell_in_node(position, shift, mirror);
-        if (shift > 0 && is_occupied(at, cell)) {
-            shift -= 2;
-            ancestors[shift / 2][gl_LocalInvocationIndex] = at.record;
-            reads += uint(at.form != FORM_UNIFORM);
-            descend(at, cell);
-            cell = cell_in_node(position, shift, mirror);
+    const uint leaps = leaps_of(ray.flip);
+    landing landed = no_landing(OUTCOME_HIT);
+    node_cell cell;
+    bool has_hit, has_left = false;
+    // A turn goes down one level at most and then leaps, so that no thread waits out another's whole descent. With one
+    // way out, and that at its end, the loop has much less to do to keep its threads together.
+    do {
+        cell = cell_reached(ray, going);
+        bool is_blocked = is_occupied(cell);
+        if (is_blocked && going.shift > 0) {
+            go_down(going, cell);
+            cell = cell_reached(ray, going);
+            is_blocked = is_occupied(cell);
         }
-        if (is_occupied(at, cell)) {
-            if (shift > 0) continue;
 #if DETAILED
-            landed = land(grid, ray, position, time, axis, leaf_entry(at, rank_of(at, cell)));
+        if (is_blocked && going.shift == 0) {
+            landed = land_in(grid, ray, going, cell);
+            is_blocked = landed.outcome == OUTCOME_HIT;
+        }
 #endif
-            if (landed.outcome == OUTCOME_HIT) {
-                outcome = OUTCOME_HIT;
-                break;
-            }
+        if (!is_blocked) {
+            const bool is_inside = go_past(ray, leap_end(leaps, cell, going.position, going.shift), grid.root.z, going);
+            // Only on a tie can a ray be out of the root and not late.
+            has_left = FOLLOWS_TIES && !is_inside;
         }
-
-        const uvec3 box_last = position | ~(~0U << (shift + uint(block_is_empty(at, cell))));
-        const vec3 times = times_after(ray, box_last);
-        time = min(times.x, min(times.y, times.z));
-        axis = times.x == time ? 0 : times.y == time ? 1 : 2;
-        const uvec3 next = mix(cell_at_crossing(ray, time, axis, position, box_last), box_last + 1, is_axis(axis));
-        const uvec3 changed = next ^ position;
-        const uint climbed = uint(findMSB(changed.x | changed.y | changed.z)) & ~1U;
-        position = next;
-        if (time > limit || climbed > grid.root.z) {
-            outcome = OUTCOME_MISS;
-            break;
-        }
-        if (climbed > shift) {
-            shift = climbed;
-            read_record(at, ancestors[shift / 2 - 1][gl_LocalInvocationIndex]);
-        }
-    }
-    if (outcome != OUTCOME_HIT) return no_landing(outcome);
-#if !DETAILED
-    if (any_hit_will_do) return no_landing(OUTCOME_HIT);
+        has_hit = is_blocked && going.shift == 0;
+    } while (!any(bvec4(--steps_left <= 0, has_hit, has_left, is_late(going.entry.time, limit))));
+    if (steps_left <= 0) return no_landing(OUTCOME_UNFINISHED);
+    // A driver may have cut the loop short.
+    if (!has_hit) return no_landing(has_left || is_late(going.entry.time, limit) ? OUTCOME_MISS : OUTCOME_UNFINISHED);
     // Plain cubes are decoded here, where the threads are together again.
-    landed = land(grid, ray, position, time, axis, leaf_entry(at, rank_of(at, cell)));
-#endif
-    return landed;
+    return DETAILED == 1 || any_hit_will_do ? landed : land_in(grid, ray, going, cell);
 }

@@ -2,14 +2,16 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 
+#include "gpu/contract.h"
+
+layout(local_size_x = GROUP_SIDE, local_size_y = GROUP_SIDE) in;
+
 #include "stage.glsl"
 
 #include "around.glsl"
 
 #define TABLE_ACCESS readonly
 #include "table.glsl"
-
-layout(local_size_x = GROUP_SIDE, local_size_y = GROUP_SIDE) in;
 
 /// There is only the frame's.
 #define cache_table uint

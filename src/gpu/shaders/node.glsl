@@ -1,67 +1,66 @@
 // Reads the stored form in the pool.
 #include "voxel/record.h"
 
+/// Its mask and form are read when needed: that takes fewer instructions than keeping them, and makes climbing free.
 struct node {
     uint record;
-    uvec2 mask;
-    uint form;
     uint head, packed_words; ///< Of its chunk. Climbing leaves them alone, as only a branch leads to another chunk.
 };
 
-void read_record(inout node n, uint record) {
-    n.record = record;
-    n.mask = uvec2(pool_word(record), pool_word(record + 1));
-    n.form = pool_word(record + HEADER_WORD) & 0xFF;
-}
+/// A cell of a node, with the half of the mask that holds it, and its bit there.
+struct node_cell {
+    uint number, mask_half, bit;
+};
 
-void enter_chunk(inout node n, uint head) {
-    n.head = head;
-    n.packed_words = pool_word(head + HEAD_PACKED);
-}
+node node_at(uint record, uint head) { return node(record, head, pool_word(head + HEAD_PACKED)); }
 
-node root_node(uvec4 root) {
-    node n;
-    read_record(n, root.x);
-    enter_chunk(n, root.y);
-    return n;
-}
-
-uint cell_in_node(uvec3 position, uint shift, uint mirror) {
-    const uvec3 cell = position >> shift & 3;
-    return (cell.x + cell.y * 4 + cell.z * 16) ^ mirror;
-}
-
-uint mask_half(node n, uint cell) { return cell < 32 ? n.mask.x : n.mask.y; }
-
-bool is_occupied(node n, uint cell) { return (mask_half(n, cell) >> (cell & 31) & 1) != 0; }
-
-/// Whether the 2x2x2 cells around one are all empty.
-bool block_is_empty(node n, uint cell) { return (mask_half(n, cell) >> (cell & 0x0A) & 0x00330033) == 0; }
-
-uint rank_of(node n, uint cell) {
-    return bitCount(mask_half(n, cell) & ~(~0U << (cell & 31))) + (cell < 32 ? 0 : bitCount(n.mask.x));
-}
-
-void descend(inout node n, uint cell) {
-    const uint rank = rank_of(n, cell);
-    uint record = n.record;
-    if (n.form == FORM_NARROW) {
-        const uint half_word = NARROW_ENTRY_BYTE / 2 + rank;
-        record = n.packed_words + (pool_word(record + half_word / 2) >> 16 * (half_word & 1) & 0xFFFF);
-    } else if (n.form == FORM_BRANCH) {
-        const uint link = record + BRANCH_ENTRY_WORD + LINK_WORDS * rank;
-        record = pool_word(link);
-        enter_chunk(n, pool_word(link + 1));
-    } else if (n.form == FORM_WIDE) {
-        const uint ref = pool_word(record + ENTRY_WORD + rank);
-        record = ref + (ref >= TAIL_REF ? n.head + HEAD_WORDS - TAIL_REF : n.packed_words);
-    }
-    read_record(n, record);
-}
-
-uint node_form(node n) { return n.form; }
+node root_node(uvec4 root) { return node_at(root.x, root.y); }
 
 uint node_word(node n, uint index) { return pool_word(n.record + index); }
+
+uvec2 node_mask(node n) { return uvec2(node_word(n, 0), node_word(n, 1)); }
+
+uint node_form(node n) { return node_word(n, HEADER_WORD) & 0xFF; }
+
+node_cell cell_in_node(node n, uvec3 position, uint shift) {
+    // One shift serves all three axes, but in a deep tree their sum would overflow.
+    const uvec3 bits = DEEP ? position >> shift & 3 : position & 3U << shift;
+    const uint number = (bits.x + bits.y * 4 + bits.z * 16) >> (DEEP ? 0 : shift);
+    return node_cell(number, node_word(n, number / 32), 1U << number % 32);
+}
+
+bool is_occupied(node_cell cell) { return (cell.mask_half & cell.bit) != 0; }
+
+uint rank_of(node n, node_cell cell) {
+    uint rank = bitCount(cell.mask_half & (cell.bit - 1));
+    if (cell.number >= 32) rank += bitCount(node_word(n, 0));
+    return rank;
+}
+
+void descend(inout node n, node_cell cell) {
+    const uint form = node_form(n), rank = rank_of(n, cell);
+    // Three tests for equality would be compiled to a table of jumps, which is slower.
+    if (form == FORM_NARROW) {
+        const uint half_word = NARROW_ENTRY_BYTE / 2 + rank;
+        n.record = n.packed_words + (node_word(n, half_word / 2) << 16 * (half_word + 1) % 32 >> 16);
+    } else if (form > FORM_WIDE) {
+        const uint link = BRANCH_ENTRY_WORD + LINK_WORDS * rank;
+        n = node_at(node_word(n, link), node_word(n, link + 1));
+    } else if (form > FORM_UNIFORM) {
+        const uint ref = node_word(n, ENTRY_WORD + rank);
+        n.record = ref + (ref >= TAIL_REF ? n.head + HEAD_WORDS - TAIL_REF : n.packed_words);
+    }
+}
+
+/// Goes down from a node to the leaf that holds a position, and tells whether there is one.
+bool find_leaf(inout node n, uint shift, uvec3 position) {
+    for (; shift > 0; shift -= 2) {
+        const node_cell cell = cell_in_node(n, position, shift);
+        if (!is_occupied(cell)) return false;
+        descend(n, cell);
+    }
+    return true;
+}
 
 uint node_bits(node n, uint first, uint width) {
     const uint low = node_word(n, first / 32), high = node_word(n, first / 32 + 1), shift = first % 32;

@@ -17,13 +17,15 @@ voxel_cube cube_at(traced_grid grid, int x, int y, int z) {
     if (--steps_left <= 0 || any(lessThan(cell, grid.first)) || any(greaterThan(cell, grid.last))) return cube;
     node at = root_node(grid.root);
     uint shift = grid.root.z;
-    for (; shift > 0 && (at.form != FORM_UNIFORM || shift > LARGEST_CUBE_SHIFT); shift -= 2) {
-        if (!is_occupied(at, cell_in_node(cell, shift, 0))) return cube;
-        descend(at, cell_in_node(cell, shift, 0));
+    for (; shift > 0 && (node_form(at) != FORM_UNIFORM || shift > LARGEST_CUBE_SHIFT); shift -= 2) {
+        const node_cell child = cell_in_node(at, cell, shift);
+        if (!is_occupied(child)) return cube;
+        descend(at, child);
     }
-    if (!is_occupied(at, cell_in_node(cell, 0, 0))) return cube;
-    cube.value = leaf_entry(at, rank_of(at, cell_in_node(cell, 0, 0)));
-    if ((at.form != FORM_UNIFORM && at.form != 0) || at.mask != uvec2(~0U)) return cube;
+    const node_cell voxel = cell_in_node(at, cell, 0);
+    if (!is_occupied(voxel)) return cube;
+    cube.value = leaf_entry(at, rank_of(at, voxel));
+    if ((node_form(at) != FORM_UNIFORM && node_form(at) != 0) || node_mask(at) != uvec2(~0U)) return cube;
     const ivec3 first = ivec3((cell & ~0U << (shift + 2)) - BIAS);
     return voxel_cube(cube.value, int[3](first.x, first.y, first.z), 4 << shift);
 }

@@ -2,9 +2,12 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 
-#include "walker.glsl"
+#include "gpu/contract.h"
 
 layout(local_size_x = GROUP_SIDE, local_size_y = GROUP_SIDE) in;
+
+#include "walker.glsl"
+
 layout(binding = WORK_BINDING, std430) buffer film_block { vec4 film[]; };
 
 /// What the present path met first: its direction and how far it went, and the normal. They would crowd the registers.

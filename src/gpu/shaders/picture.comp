@@ -4,6 +4,8 @@
 
 #include "pool.glsl"
 
+layout(local_size_x = GROUP_SIDE, local_size_y = PICTURE_GROUP_ROWS) in;
+
 const bool HAS_CAMERA = true;
 const bool FOLLOWS_TIES = ((VARIANT & VARIANT_TIES) | (1 - LONE)) != 0;
 const bool ANTIALIASED = (VARIANT & VARIANT_ANTIALIASED) != 0;
@@ -12,8 +14,6 @@ const bool COUNTS_READS = (VARIANT & VARIANT_READS) != 0;
 #include "scene.glsl"
 #include "shade.glsl"
 #include "work.glsl"
-
-layout(local_size_x = GROUP_SIDE, local_size_y = GROUP_SIDE) in;
 
 /// What one ray sees.
 struct sight {

@@ -26,12 +26,15 @@ uint pool_word(uint address) {
     return FROM_PAGE(pool_words, page, index);
 }
 
-/// The address is a multiple of 4.
-uvec4 pool_quad(uint address) {
-    if (!PAGED) return pool_quads[0].items[address / 4];
-    const uint page = address >> frame.page_shift, index = (address - (page << frame.page_shift)) / 4;
+/// The words from the address 4 * `row`.
+uvec4 pool_row(uint row) {
+    if (!PAGED) return pool_quads[0].items[row];
+    const uint shift = frame.page_shift - 2, page = row >> shift, index = row - (page << shift);
     return FROM_PAGE(pool_quads, page, index);
 }
+
+/// The address is a multiple of 4.
+uvec4 pool_quad(uint address) { return pool_row(address / 4); }
 
 float pool_float(uint address) { return uintBitsToFloat(pool_word(address)); }
 

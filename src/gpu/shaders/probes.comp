@@ -2,6 +2,10 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 
+#include "gpu/contract.h"
+
+layout(local_size_x = GROUP_THREADS) in;
+
 #include "walker.glsl"
 
 #include "around.glsl"
@@ -10,7 +14,6 @@
 #define TABLE_ACCESS readonly
 #include "table.glsl"
 
-layout(local_size_x = GROUP_THREADS) in;
 layout(binding = WORK_BINDING, std430) writeonly buffer gift_block { gpu_gift gifts[]; };
 
 const uint NO_GIFT = 0;

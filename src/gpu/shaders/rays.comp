@@ -2,13 +2,16 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 
+#include "gpu/contract.h"
+
+layout(local_size_x = GROUP_THREADS) in;
+
 const bool HAS_CAMERA = false, FOLLOWS_TIES = true;
 
 #include "pool.glsl"
 
 #include "scene.glsl"
 
-layout(local_size_x = GROUP_THREADS) in;
 layout(binding = WORK_BINDING, std430) buffer work_block { uvec4 work[]; };
 
 void main() {

@@ -20,11 +20,9 @@ traced_grid grid_of(gpu_instance shown) {
 uint voxel_at(traced_grid grid, uvec3 cell) {
     if (any(lessThan(cell, grid.first)) || any(greaterThan(cell, grid.last))) return 0;
     node at = root_node(grid.root);
-    for (uint shift = grid.root.z; shift > 0; shift -= 2) {
-        if (!is_occupied(at, cell_in_node(cell, shift, 0))) return 0;
-        descend(at, cell_in_node(cell, shift, 0));
-    }
-    return is_occupied(at, cell_in_node(cell, 0, 0)) ? leaf_entry(at, rank_of(at, cell_in_node(cell, 0, 0))) : 0;
+    if (!find_leaf(at, grid.root.z, cell)) return 0;
+    const node_cell voxel = cell_in_node(at, cell, 0);
+    return is_occupied(voxel) ? leaf_entry(at, rank_of(at, voxel)) : 0;
 }
 
 word_run skin_in_grid(traced_grid grid, uint value, uvec3 cell) {
