@@ -133,6 +133,18 @@ bool names_only_near_files(blob text) {
     return true;
 }
 
+bool mend_promise(blob raw) {
+    static const char FOUND[] = "the hash is ", PROMISED[] = ", not ";
+    char *rest = strstr(karst_last_error(), FOUND);
+    if (!rest) return false;
+    const uint64_t found = strtoull(rest + strlen(FOUND), &rest, 16);
+    if (strncmp(rest, PROMISED, strlen(PROMISED)) != 0) return false;
+    const uint64_t promised = strtoull(rest + strlen(PROMISED), NULL, 16);
+    void *place = memmem(raw.data, raw.size, &promised, sizeof promised);
+    if (place) memcpy(place, &found, sizeof found);
+    return place != NULL;
+}
+
 /// Tries the last place first, which spares a whole file the search.
 static void mark_seal(blob content, size_t start) {
     for (size_t end = content.size; end >= start + sizeof(uint64_t); end--) {

@@ -49,6 +49,10 @@ bool names_only_near_files(blob text);
 
 karst_store_key key_of_blob(blob content);
 
+/// A difference promises the hash of its result, which a fuzzer cannot guess but a forger can. The latest error says
+/// what it should have been.
+bool mend_promise(blob raw);
+
 /// Gets one whole input.
 typedef void seed_fn(void *user, blob raw);
 

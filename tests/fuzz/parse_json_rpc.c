@@ -7,6 +7,9 @@
 #include "tools/mcp.h"
 #include "workout.h"
 
+/// The option that has each line be only a tool's name, a space and its arguments, so that changes fall on those.
+enum { BARE_CALLS = 1 };
+
 /// A value that the sample scene accepts for a parameter: the first row that fits its type and, if it has one, its
 /// name.
 static const struct {
@@ -68,8 +71,7 @@ static void print_value(FILE *out, const operation *chosen, const param *wanted)
 
 /// With one optional parameter, or none. A picture is always given a size, as the default takes long.
 static void print_call(FILE *out, const operation *chosen, const param *optional) {
-    (void)fprintf(out, "{'jsonrpc':'2.0','id':1,'method':'tools/call','params':{'name':'%s','arguments':{",
-                  chosen->name);
+    (void)fprintf(out, "%s {", chosen->name);
     const char *comma = "";
     for (const param *each = chosen->params; each->name; each++) {
         const bool is_picture_size = each->type == PARAM_PAIR && strcmp(each->name, "size") == 0;
@@ -78,7 +80,7 @@ static void print_call(FILE *out, const operation *chosen, const param *optional
         print_value(out, chosen, each);
         comma = ",";
     }
-    (void)fputs("}}}\n", out);
+    (void)fputs("}\n", out);
 }
 
 static void seed_operation(seeder *seeds, const operation *chosen) {
@@ -92,21 +94,31 @@ static void seed_operation(seeder *seeds, const operation *chosen) {
     }
     assert_int_equal(fclose(out), 0);
     seed_json(seeds, INPUT_NAME, text);
-    seed_end(seeds, 0);
+    seed_end(seeds, BARE_CALLS);
     free(text);
 }
 
 static void seed_sessions(seeder *seeds) {
-    seed_json(seeds, INPUT_NAME,
-              "{'jsonrpc':'2.0','id':'a','method':'initialize','params':{'protocolVersion':'2025-06-18'}}\n"
-              "[{'jsonrpc':'2.0','method':'notifications/initialized'},{'jsonrpc':'2.0','id':2,'method':'ping'}]\n"
-              "{'jsonrpc':'2.0','id':3,'method':'tools/list','params':{'cursor':'b'}}\n{'jsonrpc':'2.0','result':1}");
+    seed_json(
+        seeds, INPUT_NAME,
+        "{'jsonrpc':'2.0','id':'a','method':'initialize','params':{'protocolVersion':'2025-06-18'}}\n"
+        "[{'jsonrpc':'2.0','method':'notifications/initialized'},{'jsonrpc':'2.0','id':2,'method':'ping'}]\n"
+        "{'jsonrpc':'2.0','id':3,'method':'tools/list','params':{'cursor':'b'}}\n{'jsonrpc':'2.0','result':1}\n"
+        "{'jsonrpc':'2.0','id':4,'method':'tools/call','params':{'name':'count','arguments':{'target':'world'}}}");
     seed_end(seeds, 0);
     for (const operation_group *const *group = kst_operation_groups; *group; group++) {
         for (const operation *const *each = (*group)->operations; *each; each++) {
             if ((*each)->run) seed_operation(seeds, *each);
         }
     }
+}
+
+/// A copy with a zero after it.
+static blob text_of_blob(blob content) {
+    blob text = {0};
+    (void)blob_add(&text, content.data, content.size);
+    (void)blob_add(&text, "", 1);
+    return text;
 }
 
 /// Each line of the output must be JSON.
@@ -117,6 +129,26 @@ static void check_replies(char *text) {
         assert_non_null(answer);
         json_decref(answer);
     }
+}
+
+static blob dress_calls(blob bare) {
+    blob calls = text_of_blob(bare);
+    char *text;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    assert_non_null(out);
+    char *rest;
+    for (const char *line = strtok_r((char *)calls.data, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
+        const int length = (int)strcspn(line, " ");
+        (void)fprintf(out,
+                      "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"tools/call\",\"params\":{\"name\":\"%.*s\","
+                      "\"arguments\":%s}}\n",
+                      length, line, line + length);
+    }
+    (void)fputc('\n', out);
+    assert_int_equal(fclose(out), 0);
+    free(calls.data);
+    return (blob){(uint8_t *)text, size};
 }
 
 static void serve(mcp_session *session, blob requests) {
@@ -152,8 +184,13 @@ static karst_status run_session(const fuzz_input *input) {
     assert_ok(karst_toolbox_set_scene(toolbox, scene_of_blob(yard, karst_toolbox_allocator(toolbox))));
     if (!tools) tools = workshop_list(&session.shop);
     session.tools = tools;
-    serve(&session, requests);
-    work_out_scene(karst_toolbox_scene(toolbox));
+    const blob dressed = input->options & BARE_CALLS ? dress_calls(requests) : (blob){0};
+    uint64_t before, after = 0;
+    assert_ok(karst_scene_hash(karst_toolbox_scene(toolbox), NULL, &before));
+    serve(&session, dressed.data ? dressed : requests);
+    (void)karst_scene_hash(karst_toolbox_scene(toolbox), NULL, &after);
+    if (after != before) work_out_scene(karst_toolbox_scene(toolbox));
+    free(dressed.data);
     karst_toolbox_destroy(toolbox);
     return KARST_OK;
 }
@@ -170,9 +207,7 @@ static void seed_options(seeder *seeds) {
 
 /// Offers one value to every option of every command. No command runs.
 static karst_status run_options(const fuzz_input *input) {
-    blob value = {0};
-    (void)blob_add(&value, input->parts[0].content.data, input->parts[0].content.size);
-    (void)blob_add(&value, "", 1);
+    const blob value = text_of_blob(input->parts[0].content);
     bool is_taken = false;
     for (const command *const *each = COMMANDS; *each; each++) {
         for (const option *const *flag = (*each)->options; *flag; flag++)

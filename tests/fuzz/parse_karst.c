@@ -45,7 +45,21 @@ static karst_grid *mottled_grid(void) {
     return grid;
 }
 
+static karst_grid *dusty_grid(void) {
+    karst_grid *grid = sample_grid();
+    sample_dust(grid);
+    return grid;
+}
+
+static karst_scene *dusty_yard(void) {
+    karst_scene *scene = sample_yard();
+    sample_dust(karst_scene_grid(scene, karst_scene_next_grid(scene, (karst_grid_id){0})));
+    return scene;
+}
+
 static void seed_karst(seeder *seeds) {
+    seed_grid(seeds, dusty_grid());
+    seed_scene(seeds, dusty_yard(), 0);
     seed_grid(seeds, sample_grid());
     seed_grid(seeds, mottled_grid());
     seed_grid(seeds, sample_endless());

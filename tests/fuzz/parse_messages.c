@@ -85,6 +85,12 @@ static void seed_scene_messages(seeder *seeds, const karst_scene *before, const 
 
 static void seed_messages(seeder *seeds) {
     const karst_box box = {{0, -30, 0}, {21, 0, 30}};
+    karst_grid *dust = sample_grid();
+    sample_dust(dust);
+    blob vast = {0};
+    assert_ok(karst_grid_diff(NULL, dust, NULL, blob_add, &vast));
+    seed_blob(seeds, vast, FROM_NOTHING);
+    karst_grid_destroy(dust);
     for (int kind = 0; kind < KIND_COUNT; kind++) {
         karst_scene *before = scene_of_blob(peers_of(kind)->receiver, NULL);
         const karst_scene *after = peers_of(kind)->sender;

@@ -1,10 +1,13 @@
 // Builds the samples.
 #include "samples.h"
 
+#include "base/hash.h"
 #include "script/workbench.h"
 #include "support/random.h"
 
 #include <karst/karst.h>
+
+#include <string.h>
 
 void sample_edits(karst_grid *grid, uint32_t round) {
     rng random = {round};
@@ -39,6 +42,30 @@ void sample_blocks(karst_blocks *blocks, uint32_t round) {
                                KARST_DESC(karst_block, .name = (char[]){name[0], '2', 0}, .covered = below,
                                           .box_count = 2, .boxes = boxes, .variant_count = 2, .variants = variants),
                                NULL));
+}
+
+/// No edit makes so many so quickly, so this is a difference, as docs/messages.md lays it out.
+void sample_dust(karst_grid *grid) {
+    enum { LEVELS = 16, DUSTY_LEVELS = 14, ONE_ENTRY = 0x10, MASK_BITS = 8 };
+    const uint64_t corners = 0x9009000000009009, middle = 1 << 21;
+    // No box, a base hash of 0, a promise to mend, no block set and one value.
+    const uint8_t head[] = {'K', 'G', 'D', 'F', 1, [14] = 0xFF, [23] = 1, 9, 9, 9, 0xFF, LEVELS};
+    blob message = {0};
+    (void)blob_add(&message, head, sizeof head);
+    for (uint8_t number = 0; number < LEVELS; number++) {
+        (void)blob_add(&message, (uint8_t[]){number | ONE_ENTRY, MASK_BITS}, 2);
+        (void)blob_add(&message, number < DUSTY_LEVELS ? &corners : &middle, sizeof corners);
+        (void)blob_add(&message, &(uint8_t){(uint8_t)(number ? 2 * number - 1 : 1)}, 1);
+    }
+    uint8_t sealed[256];
+    assert_ok(karst_grid_clear(grid, NULL));
+    for (int tries = 0; tries < 2; tries++) {
+        memcpy(sealed, message.data, message.size);
+        memcpy(sealed + message.size, &(uint64_t){kst_hash(message.data, message.size, 0)}, sizeof(uint64_t));
+        if (karst_grid_apply(grid, sealed, message.size + sizeof(uint64_t)) != KARST_OK) (void)mend_promise(message);
+    }
+    assert_int_equal(karst_grid_count(grid), (uint64_t)1 << 3 * DUSTY_LEVELS);
+    free(message.data);
 }
 
 karst_grid *sample_grid(void) {

@@ -12,6 +12,9 @@ void sample_edits(karst_grid *grid, uint32_t round);
 /// Adds a material, a texture and blocks that use them. Each `round` adds others.
 void sample_blocks(karst_blocks *blocks, uint32_t round);
 
+/// Replaces a grid's voxels with a dust of 2^42, which a few shared nodes hold. Nothing that visits each will end.
+void sample_dust(karst_grid *grid);
+
 karst_grid *sample_grid(void);
 
 /// Layered ground in plain colours, with the edits of `store` if that is not NULL.

@@ -1,5 +1,4 @@
 // Lists the targets, and runs an input through one.
-#define _GNU_SOURCE
 #include "targets.h"
 
 #include "io/scratch.h"
@@ -39,20 +38,6 @@ const fuzz_parser *target_parser(const fuzz_target *target, const uint8_t *data,
     return target->parsers[number < MOST_PARSERS && target->parsers[number] ? number : 0];
 }
 
-/// A difference promises the hash of its result, which a fuzzer cannot guess but a forger can. The latest error says
-/// what it should have been.
-static bool mend_promise(blob raw) {
-    static const char FOUND[] = "the hash is ", PROMISED[] = ", not ";
-    char *rest = strstr(karst_last_error(), FOUND);
-    if (!rest) return false;
-    const uint64_t found = strtoull(rest + strlen(FOUND), &rest, 16);
-    if (strncmp(rest, PROMISED, strlen(PROMISED)) != 0) return false;
-    const uint64_t promised = strtoull(rest + strlen(PROMISED), NULL, 16);
-    void *place = memmem(raw.data + INPUT_HEAD_BYTES, raw.size - INPUT_HEAD_BYTES, &promised, sizeof promised);
-    if (place) memcpy(place, &found, sizeof found);
-    return place != NULL;
-}
-
 karst_status target_run(const fuzz_target *target, const uint8_t *data, size_t size) {
     enum { MOST_PROMISES = 4 }; // A block set, in an overlay, in an endless grid, in a scene.
     if (size < INPUT_HEAD_BYTES) return KARST_ERROR_CORRUPT;
@@ -66,7 +51,8 @@ karst_status target_run(const fuzz_target *target, const uint8_t *data, size_t s
         status = target_parser(target, data, size)->run(&input);
         input_close(&input);
         list_folder(".", remove_tree);
-    } while (status != KARST_OK && mended++ < MOST_PROMISES && mend_promise(raw));
+    } while (status != KARST_OK && mended++ < MOST_PROMISES &&
+             mend_promise((blob){raw.data + INPUT_HEAD_BYTES, size - INPUT_HEAD_BYTES}));
     free(raw.data);
     return status;
 }
