@@ -18,7 +18,7 @@ enum {
     MUCH_ROOM = 1 << 26, ///< Before taking more than this, an unpacker looks for signs of a bomb.
     DEFLATE_BEST_RATIO = 1032,
     GZIP_LEVEL = 6,
-    ZSTD_LEVEL = 15, ///< Higher levels take several times as long to save a few percent.
+    ZSTD_LEVEL = 16, ///< The first that parses optimally. Higher ones take much longer to save a few percent.
 };
 
 static karst_status refuse_size(void) {

@@ -38,6 +38,7 @@ typedef struct cube_plan {
 typedef struct cube_canvas {
     uint8_t colors[BUILD_BRICKS * BRICK_CELLS]; ///< Undefined in a brick that is not touched.
     uint64_t touched[BUILD_BRICKS / 64];
+    uint8_t first_alike[VOX_COLORS]; ///< For each colour, the first with its value, which is what the canvas holds.
 } cube_canvas;
 
 static uint64_t hash_corner(const int32_t corner[3]) {
@@ -151,20 +152,17 @@ static void scatter(cube_canvas *canvas, const vox_instance *instance, const sce
             canvas->touched[brick / 64] |= 1ULL << brick % 64;
             memset(&canvas->colors[brick * BRICK_CELLS], 0, BRICK_CELLS);
         }
-        canvas->colors[offset] = color;
+        canvas->colors[offset] = canvas->first_alike[color];
     }
 }
 
 /// Hands the touched bricks to the builder, leaving the canvas blank.
 static karst_status flush(cube_canvas *canvas, const karst_voxel values[VOX_COLORS], grid_builder *builder) {
     for (uint32_t word = 0; word < BUILD_BRICKS / 64; word++) {
-        for (; canvas->touched[word]; canvas->touched[word] &= canvas->touched[word] - 1) {
-            const uint32_t brick = word * 64 + (uint32_t)__builtin_ctzll(canvas->touched[word]);
-            const uint8_t *colors = &canvas->colors[(size_t)brick * BRICK_CELLS];
-            karst_voxel cells[BRICK_CELLS];
-            for (int i = 0; i < BRICK_CELLS; i++) cells[i] = values[colors[i]];
-            TRY(kst_builder_add_brick(builder, brick, cells));
-        }
+        if (!canvas->touched[word]) continue;
+        uint8_t *colors = &canvas->colors[(size_t)word * 64 * BRICK_CELLS];
+        TRY(kst_builder_add_indexed_bricks(builder, word * 64, canvas->touched[word], colors, values));
+        canvas->touched[word] = 0;
     }
     return KARST_OK;
 }
@@ -173,6 +171,11 @@ static karst_status draw_cubes(const cube_plan *plan, const vox_instances *insta
                                const karst_voxel values[VOX_COLORS], const karst_load_desc *desc, cube_canvas *canvas,
                                grid_builder *builder) {
     memset(canvas->touched, 0, sizeof canvas->touched);
+    for (uint32_t color = 1; color < VOX_COLORS; color++) {
+        uint8_t first = 1;
+        while (values[first] != values[color]) first++;
+        canvas->first_alike[color] = first;
+    }
     uint64_t reads = 0;
     for (size_t i = 0; i < plan->cubes.count; i++) {
         const scene_cube *cube = &plan->cubes.items[i];

@@ -43,12 +43,9 @@ static neighbourhood reach_of(uint64_t cells, const place *leaf, uint32_t sectio
 }
 
 static bool leaf_is_restyled(const restyled_values *restyled, node leaf) {
-    const uint32_t form = node_form(leaf);
-    if (form == FORM_UNIFORM) return is_restyled(restyled, leaf_single_value(leaf));
-    const bool has_palette = form < FORM_INDEXED; // Which is shorter than the list of its voxels.
-    const uint32_t count = has_palette ? form + 1 : bit_count(node_mask(leaf));
-    for (uint32_t i = 0; i < count; i++) {
-        if (is_restyled(restyled, has_palette ? coded_value(leaf, i) : leaf_entry(leaf, i))) return true;
+    const leaf_list list = list_of(leaf);
+    for (uint32_t i = 0; i < list.count; i++) {
+        if (is_restyled(restyled, listed_value(leaf, list, i))) return true;
     }
     return false;
 }

@@ -19,12 +19,11 @@ uint32_t kst_quads_kind(const karst_blocks *blocks, karst_voxel value) {
 
 /// What a leaf's values have between them, from its own palette if it has one.
 HOT uint32_t kinds_in_leaf(quad_work *work, node leaf) {
-    const uint32_t form = node_form(leaf);
-    if (form == FORM_UNIFORM) return know_value(work, leaf.record[ENTRY_WORD])->kind;
-    const uint32_t count = form < FORM_INDEXED ? form + 1 : bit_count(node_mask(leaf));
+    const karst_voxel single = leaf_single_value(leaf);
+    if (single) return know_value(work, single)->kind;
     uint32_t kinds = 0;
-    for (uint32_t i = 0; i < count; i++)
-        kinds |= know_value(work, form == FORM_RAW ? leaf.record[ENTRY_WORD + i] : coded_value(leaf, i))->kind;
+    const leaf_list list = list_of(leaf);
+    for (uint32_t i = 0; i < list.count; i++) kinds |= know_value(work, listed_value(leaf, list, i))->kind;
     return kinds;
 }
 

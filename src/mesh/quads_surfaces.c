@@ -102,25 +102,42 @@ HOT uint32_t ready_surface(const quad_work *work, karst_voxel value) {
 }
 
 /// Paints some cells, and gives those of them that are varied. A palette of the leaf's own is looked up only once.
+/// A RAW leaf has no code.
 HOT uint64_t paint_cells(quad_work *work, uint8_t *restrict paint, uint32_t shift, node leaf, uint64_t cells,
-                         bool has_palette) {
+                         const leaf_code *coded, bool has_palette, bool by_voxel) {
     const uint64_t mask = node_mask(leaf);
-    const uint32_t colors = has_palette ? node_form(leaf) + 1 : 0, width = has_palette ? bit_width(colors - 1) : 0;
-    const uint32_t choices = has_palette ? CODED_ENTRY_BIT + colors * node_index_bits(leaf) : 0;
-    uint32_t surfaces[NODE_CELLS];
-    for (uint32_t i = 0; i < colors; i++) surfaces[i] = ready_surface(work, coded_value(leaf, i));
+    const leaf_code code = coded ? *coded : (leaf_code){0};
+    const uint32_t cuts = leaf_cuts(leaf);
+    uint32_t surfaces[MOST_VOXEL_COLORS];
+    for (uint32_t i = 0; has_palette && i < code.colors; i++)
+        surfaces[i] = ready_surface(work, coded_value(leaf, code, i));
     uint64_t varied = 0;
     while (cells) {
         const uint32_t rank = bit_count(mask & (cells - 1) & ~cells), cell = take_bit(&cells);
-        const uint32_t choice = has_palette ? node_bits(leaf, choices + rank * width, width) : 0;
-        uint32_t surface = has_palette ? surfaces[choice] : ready_surface(work, leaf_entry(leaf, rank));
+        const uint32_t entry = by_voxel ? rank : cell_block(cuts, cell);
+        const uint32_t choice = has_palette ? coded_choice(leaf, code, entry) : 0;
+        uint32_t surface = has_palette ? surfaces[choice]
+                                       : ready_surface(work, coded ? coded_value(leaf, code, entry)
+                                                                   : node_word(leaf, ENTRY_WORD + entry));
         if (__builtin_expect(surface == NO_SURFACE, 0)) {
-            surface = surfaces[choice] = only_surface(work, leaf_entry(leaf, rank));
+            surface = surfaces[choice] = only_surface(work, leaf_value(leaf, cell));
             varied |= (uint64_t)(surface == NO_SURFACE) << cell;
         }
         paint[cell] = (uint8_t)(surface >> shift);
     }
     return varied;
+}
+
+/// For a leaf of several values. Each coding gets a loop of its own.
+HOT uint64_t paint_several(quad_work *work, uint8_t *paint, uint32_t shift, node leaf, uint64_t cells) {
+    if (node_form(leaf) == FORM_RAW) return paint_cells(work, paint, shift, leaf, cells, NULL, false, true);
+    const leaf_code code = code_of(leaf);
+    if (code.colors) {
+        return code.by_voxel ? paint_cells(work, paint, shift, leaf, cells, &code, true, true)
+                             : paint_cells(work, paint, shift, leaf, cells, &code, true, false);
+    }
+    return code.by_voxel ? paint_cells(work, paint, shift, leaf, cells, &code, false, true)
+                         : paint_cells(work, paint, shift, leaf, cells, &code, false, false);
 }
 
 HOT uint32_t paint_alike(coat *brush, uint32_t surface) {
@@ -147,11 +164,7 @@ HOT void paint_leaf(quad_work *work, coat *brush, shown_leaf *shown) {
     if (!cells) return;
     uint8_t *paint = brush->bytes + shown->paint;
     uint64_t varied = cells;
-    if (!single && node_form(leaf) < FORM_INDEXED) {
-        varied = paint_cells(work, paint, brush->shift, leaf, cells, true);
-    } else if (!single) {
-        varied = paint_cells(work, paint, brush->shift, leaf, cells, false);
-    }
+    if (!single) varied = paint_several(work, paint, brush->shift, leaf, cells);
     painted->cells |= cells & ~varied;
     if (varied) paint_varied(work, brush, shown, varied);
 }

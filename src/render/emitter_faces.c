@@ -72,7 +72,7 @@ HOT uint64_t cells_passing(const karst_blocks *blocks, node leaf, bool (*passes)
 }
 
 static uint64_t glowing_cells(glow_reader *reader, node leaf) {
-    if (node_form(leaf) <= FORM_INDEXED && !palette_glows(reader, leaf)) return 0;
+    if (form_is_coded(node_form(leaf)) && !palette_glows(reader, leaf)) return 0;
     return cells_passing(reader->blocks, leaf, is_emitter);
 }
 

@@ -10,16 +10,14 @@ static bool occludes(const karst_blocks *blocks, karst_voxel value) {
 }
 
 static uint64_t sift_leaf(const karst_blocks *blocks, node leaf) {
-    const uint32_t form = record_form(leaf.record);
     uint64_t mask = record_mask(leaf.record);
     if (leaf_single_value(leaf)) return occludes(blocks, leaf_single_value(leaf)) ? mask : 0;
-    bool all_occlude = form < FORM_INDEXED; // Such a leaf lists its values.
-    for (uint32_t entry = 0; all_occlude && entry <= form; entry++)
-        all_occlude = occludes(blocks, coded_value(leaf, entry));
-    uint64_t left = all_occlude ? 0 : mask;
-    for (uint32_t rank = 0; left; rank++) {
+    const leaf_list list = list_of(leaf);
+    uint32_t doubted = list.count;
+    while (doubted && occludes(blocks, listed_value(leaf, list, doubted - 1))) doubted--;
+    for (uint64_t left = doubted ? mask : 0; left;) {
         const uint32_t cell = take_bit(&left);
-        if (!occludes(blocks, leaf_entry(leaf, rank))) mask &= ~bit(cell);
+        if (!occludes(blocks, leaf_value(leaf, cell))) mask &= ~bit(cell);
     }
     return mask;
 }

@@ -5,9 +5,10 @@ uint64_t kst_wading_cells(const stage *set, occlusion_memory *memory, uint32_t n
     const node leaf = kst_remembered_leaf(set, memory, number, cell);
     const karst_voxel single = leaf.record ? leaf_single_value(leaf) : KARST_AIR;
     uint64_t cells = is_same_medium(value, single) ? record_mask(leaf.record) : 0;
-    uint64_t left = leaf.record && !single ? record_mask(leaf.record) : 0;
-    for (uint32_t rank = 0; left; rank++)
-        cells |= (uint64_t)is_same_medium(value, leaf_entry(leaf, rank)) << take_bit(&left);
+    for (uint64_t left = leaf.record && !single ? record_mask(leaf.record) : 0; left;) {
+        const uint32_t at = take_bit(&left);
+        cells |= (uint64_t)is_same_medium(value, leaf_value(leaf, at)) << at;
+    }
     return cells;
 }
 

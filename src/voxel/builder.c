@@ -146,17 +146,21 @@ HOT void gather_brick(const void *tile, uint32_t brick, size_t size, void *cells
 }
 
 /// There is a draft for each of `bricks`.
-static karst_status stage_tile(grid_builder *builder, karst_ivec3 corner, uint64_t bricks) {
-    if (!bricks) return KARST_OK;
-    staged_tile tile = {.corner = corner};
+static karst_status stage_drafts(grid_builder *builder, uint64_t bricks, staged_tile *tile) {
     uint32_t leaves[NODE_CELLS];
     uint64_t left = bricks;
     for (uint32_t rank = 0; left; rank++) {
         const record_draft *leaf = &builder->drafts[take_bit(&left)];
         TRY(kst_stage_draft(&builder->packing, leaf, &leaves[rank]));
-        tile.voxels += bit_count(record_mask(leaf->words));
+        tile->voxels += bit_count(record_mask(leaf->words));
     }
-    TRY(kst_stage_node(&builder->packing, LEAF_LEVEL + 1, bricks, leaves, &tile.id));
+    return kst_stage_node(&builder->packing, LEAF_LEVEL + 1, bricks, leaves, &tile->id);
+}
+
+static karst_status stage_tile(grid_builder *builder, karst_ivec3 corner, uint64_t bricks) {
+    if (!bricks) return KARST_OK;
+    staged_tile tile = {.corner = corner};
+    TRY(stage_drafts(builder, bricks, &tile));
     return ARRAY_PUSH(grid_allocator(builder->grid), &builder->tiles, tile);
 }
 
@@ -215,6 +219,28 @@ karst_status kst_builder_add_indexed_tile(grid_builder *builder, karst_ivec3 cor
     return stage_tile(builder, corner, bricks);
 }
 
+/// Makes a staged tile the next child of the open nodes.
+static karst_status hang_tile(grid_builder *builder, uint32_t number, const staged_tile *tile) {
+    TRY(close_nodes(builder, number));
+    builder->latest_brick = number;
+    add_child(builder, LEAF_LEVEL + 2, tile->id);
+    grid_state *state = &builder->grid->state;
+    state->count = tally_sum(state->count, tally_of(tile->voxels));
+    return KARST_OK;
+}
+
+karst_status kst_builder_add_indexed_bricks(grid_builder *builder, uint32_t number, uint64_t bricks, uint8_t *indices,
+                                            const karst_voxel *palette) {
+    for (uint64_t left = bricks; left;) {
+        const size_t brick = take_bit(&left);
+        uint8_t *cells = indices + brick * BRICK_CELLS;
+        kst_draft_indexed_leaf(&builder->packing, compact_indices(cells, 0), cells, palette, &builder->drafts[brick]);
+    }
+    staged_tile tile = {0};
+    TRY(stage_drafts(builder, bricks, &tile));
+    return hang_tile(builder, number, &tile);
+}
+
 size_t kst_builder_tile_count(const grid_builder *builder) { return builder->tiles.count; }
 
 void kst_builder_keep_tiles(grid_builder *builder, size_t count) { builder->tiles.count = count; }
@@ -239,13 +265,9 @@ static karst_status place_tiles(grid_builder *builder) {
     staged_tile *tiles = builder->tiles.items;
     const size_t count = builder->tiles.count;
     if (count > 1) qsort(tiles, count, sizeof *tiles, compare_staged_tiles);
-    grid_state *state = &builder->grid->state;
     for (size_t i = 0; i < count; i++) {
         const karst_ivec3 at = tiles[i].corner;
-        TRY(close_nodes(builder, first_brick(at)));
-        builder->latest_brick = first_brick(at);
-        add_child(builder, LEAF_LEVEL + 2, tiles[i].id);
-        state->count = tally_sum(state->count, tally_of(tiles[i].voxels));
+        TRY(hang_tile(builder, first_brick(at), &tiles[i]));
         if (i + 1 == count || !share_cube(at, tiles[i + 1].corner, (uint32_t)level_span(level)))
             TRY(place_chunk(builder, at, level));
     }

@@ -34,6 +34,12 @@ karst_status kst_builder_add_brick(grid_builder *builder, uint32_t number, const
 /// Likewise for 1, 64 or 4,096 bricks of one solid value, from a number that is a multiple of their count.
 karst_status kst_builder_add_solid(grid_builder *builder, uint32_t number, uint32_t count, karst_voxel value);
 
+/// Likewise, and faster, for some of the 64 bricks from a multiple of 64. `indices` has room for them all: for each
+/// cell, 0 for air or else an index into distinct values. None of the chosen bricks is all air. It may change the
+/// indices.
+karst_status kst_builder_add_indexed_bricks(grid_builder *builder, uint32_t number, uint64_t bricks, uint8_t *indices,
+                                            const karst_voxel *palette);
+
 /// Packs the bricks added since the last cube and places them. Each corner may come once, in any order; the voxels
 /// must lie within ±KARST_COORD_MAX.
 karst_status kst_builder_end_cube(grid_builder *builder, karst_ivec3 corner);

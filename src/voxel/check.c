@@ -5,7 +5,6 @@
 
 enum {
     MOST_CHUNK_WORDS = 1 << 25, ///< A large chunk of raw leaves has about half of this.
-    MOST_INDEX_BITS = 24,
     LOADED_BITS = 56,
     // For each word that starts a record, the check notes its voxels and the levels at which it may stand.
     NOTE_LEVELS_SHIFT = 26,
@@ -38,7 +37,7 @@ static void prepare_test(chunk_check *check, uint32_t width) {
 
 HOT bool fields_below(const chunk_check *check, const uint32_t *record, uint32_t first, uint32_t count, uint32_t width,
                       uint32_t limit) {
-    if (limit == 1U << width) return true;
+    if (limit >= 1U << width) return true;
     const field_test *test = &check->tests[width];
     const uint64_t fields = test->even_fields * (bit(width) - 1), excess = test->even_fields * (bit(width) - limit);
     uint64_t carries = 0;
@@ -57,25 +56,33 @@ static bool has_air(const karst_voxel *values, uint32_t count) {
     return air;
 }
 
+/// Its size is right already.
+HOT bool indices_fit(const chunk_check *check, const uint32_t *record, leaf_code code, uint32_t entries) {
+    const uint32_t palette_words = check->checked->shape.palette_words, header = record[HEADER_WORD];
+    if (record_form(record) == FORM_SINGLE)
+        return header % (1U << SINGLE_INDEX_SHIFT) == 0 && header >> SINGLE_INDEX_SHIFT < palette_words;
+    const uint32_t indices = coded_index_count(code, entries), choices = code.first + indices * code.index_bits;
+    return palette_words && fields_below(check, record, code.first, indices, code.index_bits, palette_words) &&
+           (!code.colors || fields_below(check, record, choices, entries - 1, code.width, code.colors));
+}
+
 static karst_status check_leaf(const chunk_check *check, uint32_t at, uint32_t *size) {
-    const chunk_shape *shape = &check->checked->shape;
     const uint32_t *record = check->checked->packed + at;
     const uint32_t form = record_form(record), voxels = bit_count(record_mask(record));
-    const uint32_t index_bits = check->checked->view.index_bits;
-    const uint32_t colors = form < FORM_INDEXED ? form + 1 : 0;
-    if (form > FORM_UNIFORM || voxels == 0) return damaged(at, "is not a leaf");
-    *size =
-        form <= FORM_INDEXED ? coded_words(voxels, colors, index_bits) : ENTRY_WORD + (form == FORM_RAW ? voxels : 1);
-    if (*size > shape->leaf_words - at) return damaged(at, "is cut short");
-
-    if (form > FORM_INDEXED) {
+    const uint32_t room = check->checked->shape.leaf_words - at;
+    if (voxels == 0) return damaged(at, "is not a leaf");
+    if (form_is_coded(form)) {
+        const leaf_code code = code_of_form(form, check->checked->view.index_bits);
+        if (code.index_bits > MOST_INDEX_BITS) return damaged(at, "is narrower than its palette allows");
+        const uint32_t entries = coded_entry_count((node){record, NULL}, code);
+        *size = coded_words(code, entries);
+        if (*size > room) return damaged(at, "is cut short");
+        if (!indices_fit(check, record, code, entries)) return damaged(at, "has an index outside its palette");
+    } else {
+        if (form != FORM_RAW && form != FORM_UNIFORM) return damaged(at, "is not a leaf");
+        *size = ENTRY_WORD + (form == FORM_RAW ? voxels : 1);
+        if (*size > room) return damaged(at, "is cut short");
         if (has_air(record + ENTRY_WORD, *size - ENTRY_WORD)) return damaged(at, "stores air");
-    } else if (!shape->palette_words ||
-               !fields_below(check, record, CODED_ENTRY_BIT, colors ? colors : voxels, index_bits,
-                             shape->palette_words) ||
-               (colors &&
-                !fields_below(check, record, CODED_ENTRY_BIT + colors * index_bits, voxels, bit_width(form), colors))) {
-        return damaged(at, "has an index outside its palette");
     }
     const bool solid = form == FORM_UNIFORM && voxels == NODE_CELLS;
     check->notes[at] =
@@ -124,7 +131,7 @@ karst_status kst_chunk_check(const karst_allocator *allocator, const chunk *chec
     if (has_air(checked->view.palette, shape->palette_words)) return FAIL(KARST_ERROR_CORRUPT, "a palette holds air");
     TRY(ARRAY_RESERVE(allocator, scratch, end));
     chunk_check check = {.checked = checked, .notes = memset(scratch->items, 0, end * sizeof(uint32_t))};
-    for (uint32_t width = 1; width <= bit_width(NODE_CELLS - 1); width++) prepare_test(&check, width);
+    for (uint32_t width = 1; width <= bit_width(MOST_VOXEL_COLORS - 1); width++) prepare_test(&check, width);
     prepare_test(&check, checked->view.index_bits);
 
     uint32_t at = 0;

@@ -4,16 +4,7 @@
 #include "voxel/chunk.h"
 #include "voxel/packer.h"
 
-/// A staged leaf, taken apart.
-typedef struct leaf_parts {
-    uint64_t mask;
-    uint32_t voxels, colors;
-    const karst_voxel *values;
-    const uint8_t *choices; ///< Only if there are several colours.
-    bool solid;
-} leaf_parts;
-
-static leaf_parts parts_of(const packer *packing, uint32_t id) {
+HOT leaf_parts parts_of(const packer *packing, uint32_t id) {
     const uint32_t *words = staged_words(packing, id);
     const uint64_t mask = record_mask(words);
     const uint32_t colors = words[STAGED_COLORS_WORD];
@@ -44,48 +35,71 @@ static karst_status gather_palette(packer *packing) {
             if (!map_get(&packing->palette_indices, leaf.values[color], &index)) {
                 index = (uint32_t)packing->palette.count;
                 TRY(ARRAY_PUSH(packing->allocator, &packing->palette, leaf.values[color]));
+                TRY(ARRAY_PUSH(packing->allocator, &packing->uses, 0));
                 TRY(kst_map_add(packing->allocator, &packing->palette_indices, leaf.values[color], index));
             }
+            packing->uses.items[index] += leaf.colors > 1;
             packing->indices.items[packing->indices.count++] = index;
         }
     }
     return KARST_OK;
 }
 
-static uint32_t leaf_form(const leaf_parts *leaf, const chunk_shape *shape) {
-    if (leaf->solid) return FORM_UNIFORM;
-    if (!shape->palette_words) return leaf->colors == 1 ? FORM_UNIFORM : FORM_RAW;
-    const uint32_t bits = shape_index_bits(shape);
-    const bool own_palette = coded_words(leaf->voxels, leaf->colors, bits) <= coded_words(leaf->voxels, 0, bits);
-    return own_palette ? leaf->colors - 1 : FORM_INDEXED;
+enum { GRADES = 8 * 20 };
+
+/// Falls by eight with each doubling of the uses, of which a chunk has fewer than 2^20.
+static uint32_t rarity(uint32_t uses) {
+    return GRADES - 1 - ((word_of_float(to_float(uses + 1)) - word_of_float(1)) >> 20);
 }
 
-static uint32_t leaf_words(const leaf_parts *leaf, const chunk_shape *shape) {
-    const uint32_t form = leaf_form(leaf, shape);
-    if (form > FORM_INDEXED) return form == FORM_RAW ? ENTRY_WORD + leaf->voxels : UNIFORM_WORDS;
-    return coded_words(leaf->voxels, form == FORM_INDEXED ? 0 : leaf->colors, shape_index_bits(shape));
+/// Puts the common values first, so that most leaves have narrow indices. A counting sort is near enough.
+static karst_status sort_palette(packer *packing) {
+    const size_t count = packing->palette.count;
+    TRY(ARRAY_RESERVE(packing->allocator, &packing->palette, count));
+    uint32_t *places = packing->uses.items, *palette = packing->palette.items, starts[GRADES + 1] = {0};
+    for (size_t i = 0; i < count; i++) starts[rarity(places[i]) + 1]++;
+    for (uint32_t grade = 0; grade < GRADES; grade++) starts[grade + 1] += starts[grade];
+    for (size_t i = 0; i < count; i++) {
+        places[i] = starts[rarity(places[i])]++;
+        palette[count + places[i]] = palette[i];
+    }
+    for (size_t i = 0; i < count; i++) palette[i] = palette[count + i];
+    for (size_t i = 0; i < packing->indices.count; i++) packing->indices.items[i] = places[packing->indices.items[i]];
+    return KARST_OK;
 }
 
-static void place_leaves(packer *packing, chunk_shape *shape) {
+/// The plan of a leaf that holds its values, not indices.
+HOT leaf_plan plain_plan(const leaf_parts *leaf) {
+    return leaf->colors == 1 ? (leaf_plan){.header = FORM_UNIFORM, .words = UNIFORM_WORDS}
+                             : (leaf_plan){.header = FORM_RAW, .words = ENTRY_WORD + leaf->voxels};
+}
+
+/// Plans and places the leaves, with the palette if the shape has one. Gives the words that they would take without.
+static size_t place_leaves(packer *packing, chunk_shape *shape) {
+    const uint32_t *indices = packing->indices.items;
+    leaf_planner planner = {.index_bits = shape_index_bits(shape)};
+    size_t plain_words = 0;
     shape->leaf_words = 0;
     for (size_t i = 0; i < packing->leaves.count; i++) {
         const leaf_parts leaf = parts_of(packing, packing->leaves.items[i]);
+        leaf_plan *coding = &packing->plans.items[i];
+        *coding = plain_plan(&leaf);
+        plain_words += coding->words;
+        if (shape->palette_words && !leaf.solid) {
+            kst_leaf_plan(&planner, &leaf, indices, coding);
+            indices += leaf.colors;
+        }
         packing->items.items[packing->leaves.items[i]].ref = shape->leaf_words;
-        shape->leaf_words += leaf_words(&leaf, shape);
+        shape->leaf_words += coding->words;
     }
+    return plain_words;
 }
 
 /// Uses the palette unless nearly every voxel has a colour of its own.
 static void choose_leaf_forms(packer *packing, chunk_shape *shape) {
-    const chunk_shape raw = {0};
-    size_t raw_words = 0;
-    for (size_t i = 0; i < packing->leaves.count; i++) {
-        const leaf_parts leaf = parts_of(packing, packing->leaves.items[i]);
-        raw_words += leaf_words(&leaf, &raw);
-    }
     shape->palette_words = (uint32_t)packing->palette.count;
-    place_leaves(packing, shape);
-    if (raw_words > shape_words(shape)) return;
+    const size_t plain_words = place_leaves(packing, shape);
+    if (plain_words > shape_words(shape)) return;
     shape->palette_words = 0;
     place_leaves(packing, shape);
 }
@@ -116,11 +130,11 @@ static bool must_split(const chunk_shape *shape) {
     return shape->level == LARGE_CHUNK_LEVEL && shape->leaf_words > NARROW_REACH_WORDS;
 }
 
-/// Sums what the leaves take with any palette, but only until that decides on a split.
-static void count_least_words(const packer *packing, chunk_shape *shape) {
+/// Guesses what the leaves take from their choices alone, but only until that decides on a split.
+static void guess_leaf_words(const packer *packing, chunk_shape *shape) {
     for (size_t i = 0; i < packing->leaves.count && !must_split(shape); i++) {
         const leaf_parts leaf = parts_of(packing, packing->leaves.items[i]);
-        shape->leaf_words += coded_words(leaf.voxels, leaf.colors, 0);
+        shape->leaf_words += (VOXEL_FIELDS_BIT + leaf.voxels * bit_width(leaf.colors - 1) + 31) / 32;
     }
 }
 
@@ -128,59 +142,19 @@ static void count_least_words(const packer *packing, chunk_shape *shape) {
 static karst_status plan(packer *packing, uint32_t id, chunk_shape *shape) {
     packing->pass++;
     packing->leaves.count = packing->nodes.count = packing->palette.count = packing->indices.count = 0;
+    packing->uses.count = 0;
     kst_map_clear(packing->allocator, &packing->palette_indices);
     TRY(gather(packing, id));
     *shape = (chunk_shape){.level = packing->items.items[id].level};
-    if (shape->level == LARGE_CHUNK_LEVEL) count_least_words(packing, shape);
+    if (shape->level == LARGE_CHUNK_LEVEL) guess_leaf_words(packing, shape);
     if (must_split(shape)) return KARST_OK;
     TRY(gather_palette(packing));
+    TRY(sort_palette(packing));
+    TRY(ARRAY_RESERVE(packing->allocator, &packing->plans, packing->leaves.count));
     choose_leaf_forms(packing, shape);
     place_nodes(packing, shape);
     shape->root = packing->items.items[id].ref;
     return KARST_OK;
-}
-
-typedef struct bit_writer {
-    uint32_t *next;
-    uint64_t pending;
-    uint32_t count;
-} bit_writer;
-
-/// Up to 32 bits.
-static void put_bits(bit_writer *writer, uint32_t value, uint32_t width) {
-    writer->pending |= (uint64_t)value << writer->count;
-    writer->count += width;
-    if (writer->count < 32) return;
-    *writer->next++ = (uint32_t)writer->pending;
-    writer->pending >>= 32;
-    writer->count -= 32;
-}
-
-/// Squeezes eight bytes at a time together, by halves.
-static void put_choices(bit_writer *writer, const uint8_t *choices, uint32_t count, uint32_t width) {
-    uint32_t rank = 0;
-    for (; width <= 4 && rank + 8 <= count; rank += 8) {
-        uint64_t eight = load_u64(choices + rank);
-        eight = (eight & 0x00FF00FF00FF00FFU) | (eight >> 8 & 0x00FF00FF00FF00FFU) << width;
-        eight = (eight & 0x0000FFFF0000FFFFU) | (eight >> 16 & 0x0000FFFF0000FFFFU) << 2 * width;
-        put_bits(writer, (uint32_t)(eight | eight >> 32 << 4 * width), 8 * width);
-    }
-    for (; rank < count; rank++) put_bits(writer, choices[rank], width);
-}
-
-static void write_coded_leaf(uint32_t *record, const leaf_parts *leaf, uint32_t form, const uint32_t *indices,
-                             uint32_t index_bits) {
-    store_u64(record, leaf->mask);
-    bit_writer writer = {record + HEADER_WORD, form, 8};
-    if (form == FORM_INDEXED) {
-        for (uint32_t rank = 0; rank < leaf->voxels; rank++)
-            put_bits(&writer, indices[leaf->choices[rank]], index_bits);
-    } else {
-        const uint32_t width = bit_width(form);
-        for (uint32_t color = 0; color < leaf->colors; color++) put_bits(&writer, indices[color], index_bits);
-        if (width) put_choices(&writer, leaf->choices, leaf->voxels, width);
-    }
-    if (writer.count) *writer.next = (uint32_t)writer.pending;
 }
 
 static void write_leaves(const packer *packing, chunk *target) {
@@ -188,7 +162,7 @@ static void write_leaves(const packer *packing, chunk *target) {
     for (size_t i = 0; i < packing->leaves.count; i++) {
         const leaf_parts leaf = parts_of(packing, packing->leaves.items[i]);
         uint32_t *record = target->packed + packing->items.items[packing->leaves.items[i]].ref;
-        const uint32_t form = leaf_form(&leaf, &target->shape);
+        const uint32_t form = packing->plans.items[i].header;
         if (form == FORM_UNIFORM) {
             record_uniform(record, leaf.mask, leaf.values[0]);
         } else if (form == FORM_RAW) {
@@ -196,7 +170,8 @@ static void write_leaves(const packer *packing, chunk *target) {
             for (uint32_t rank = 0; rank < leaf.voxels; rank++)
                 record[ENTRY_WORD + rank] = leaf.values[leaf.choices[rank]];
         } else {
-            write_coded_leaf(record, &leaf, form, packing->indices.items + next_index, target->view.index_bits);
+            kst_leaf_write(&leaf, packing->indices.items + next_index, target->view.index_bits,
+                           &packing->plans.items[i], record);
         }
         if (!leaf.solid) next_index += leaf.colors;
     }
@@ -209,12 +184,12 @@ static void write_nodes(const packer *packing, chunk *target) {
         const uint64_t mask = record_mask(staged_words(packing, id));
         const uint32_t children = bit_count(mask);
         uint32_t *record = target->packed + item->ref;
-        uint32_t refs[NODE_CELLS] = {0};
+        uint32_t refs[NODE_CELLS + 1] = {0};
         if (child_refs(packing, id, refs)) {
-            store_u64(record, mask);
-            bit_writer writer = {record + HEADER_WORD, FORM_NARROW | item->level << 8, 16};
-            for (uint32_t rank = 0; rank < children; rank++) put_bits(&writer, refs[rank], 16);
-            if (writer.count) *writer.next = (uint32_t)writer.pending;
+            record_begin(record, mask, FORM_NARROW, item->level, 0);
+            record[HEADER_WORD] |= refs[0] << 16;
+            for (uint32_t rank = 1; rank < children; rank += 2)
+                record[ENTRY_WORD + rank / 2] = refs[rank] | refs[rank + 1] << 16;
         } else {
             record_begin(record, mask, FORM_WIDE, item->level, children);
             memcpy(record + ENTRY_WORD, refs, children * sizeof *refs);
@@ -306,6 +281,8 @@ void kst_packer_free(packer *packing) {
     ARRAY_FREE(allocator, &packing->nodes);
     ARRAY_FREE(allocator, &packing->palette);
     ARRAY_FREE(allocator, &packing->indices);
+    ARRAY_FREE(allocator, &packing->uses);
+    ARRAY_FREE(allocator, &packing->plans);
     kst_map_free(allocator, &packing->ids);
     kst_map_free(allocator, &packing->source_ids);
     kst_map_free(allocator, &packing->palette_indices);

@@ -4,6 +4,7 @@
 
 #include "base/bits.h"
 #include "base/refs.h"
+#include "voxel/leaf_tables.h"
 #include "voxel/mask.h"
 #include "voxel/record.h"
 
@@ -18,10 +19,12 @@ enum {
 };
 
 enum {
+    SMALLEST_RECORD_WORDS = 3,
     UNIFORM_WORDS = 4,
     LARGEST_RECORD_WORDS = ENTRY_WORD + NODE_CELLS,
     NARROW_REACH_WORDS = 1 << 16,
-    OVERREAD_WORDS = 4, ///< Readers may load, and ignore, this much past a record.
+    MOST_INDEX_BITS = 32 - SINGLE_INDEX_SHIFT, ///< Enough for every voxel of a small chunk.
+    OVERREAD_WORDS = 4,                        ///< Readers may load, and ignore, this much past a record.
 };
 
 #define FULL_MASK UINT64_MAX
@@ -140,28 +143,57 @@ HOT uint32_t node_word(node n, uint32_t index) { return n.record[index]; }
 
 HOT uint32_t node_bits(node n, uint32_t first, uint32_t width) { return record_bits(n.record, first, width); }
 
+HOT uint32_t node_rank(node n, uint32_t cell) {
+    INVARIANT(node_mask(n) >> cell & 1);
+    return rank_of(record_mask(n.record), cell);
+}
+
 HOT uint32_t node_index_bits(node n) { return node_chunk(n)->index_bits; }
 
 HOT karst_voxel node_palette(node n, uint32_t index) { return node_chunk(n)->palette[index]; }
 
-#include "voxel/leaf_entry.inc"
-
-HOT karst_voxel leaf_value(node leaf, uint32_t cell) {
-    INVARIANT(node_mask(leaf) >> cell & 1);
-    return leaf_entry(leaf, rank_of(record_mask(leaf.record), cell));
+/// A choice that no predictor could learn, and that the compiler must therefore not turn into a jump.
+HOT uint32_t either(bool which, uint32_t if_so, uint32_t if_not) {
+    __asm__("" : "+r"(if_so), "+r"(if_not));
+    return which ? if_so : if_not;
 }
+
+#include "voxel/leaf_value.inc"
 
 /// The value of every voxel in a leaf whose form says that they are alike, or else air.
 HOT karst_voxel leaf_single_value(node leaf) {
     const uint32_t form = record_form(leaf.record);
-    if (form == 0) return coded_value(leaf, 0);
+    if (form == FORM_SINGLE) return node_palette(leaf, leaf.record[HEADER_WORD] >> SINGLE_INDEX_SHIFT);
     return form == FORM_UNIFORM ? leaf.record[ENTRY_WORD] : KARST_AIR;
 }
 
-/// The size of a leaf with `colors` palette entries of its own, or with none if it is INDEXED.
-HOT uint32_t coded_words(uint32_t voxels, uint32_t colors, uint32_t index_bits) {
-    const uint32_t bits = colors ? colors * index_bits + voxels * bit_width(colors - 1) : voxels * index_bits;
-    return (CODED_ENTRY_BIT + bits + 31) / 32;
+/// How many entries a coded leaf has.
+HOT uint32_t coded_entry_count(node leaf, leaf_code code) {
+    return either(code.by_voxel, bit_count(node_mask(leaf)), blocks_cut(leaf_cuts(leaf)));
+}
+
+HOT uint32_t coded_index_count(leaf_code code, uint32_t entries) { return either(code.colors, code.colors, entries); }
+
+HOT uint32_t coded_words(leaf_code code, uint32_t entries) {
+    return (code.first + coded_index_count(code, entries) * code.index_bits + (entries - 1) * code.width + 31) / 32;
+}
+
+/// Each of a leaf's values at least once, for those who need not know which voxels have it.
+typedef struct leaf_list {
+    leaf_code code;
+    uint32_t count;
+    bool is_coded;
+} leaf_list;
+
+HOT leaf_list list_of(node leaf) {
+    const uint32_t form = node_form(leaf);
+    if (!form_is_coded(form)) return (leaf_list){.count = form == FORM_RAW ? bit_count(node_mask(leaf)) : 1};
+    const leaf_code code = code_of(leaf);
+    return (leaf_list){code, code.colors ? code.colors : coded_entry_count(leaf, code), true};
+}
+
+HOT karst_voxel listed_value(node leaf, leaf_list list, uint32_t index) {
+    return list.is_coded ? coded_value(leaf, list.code, index) : leaf.record[ENTRY_WORD + index];
 }
 
 HOT uint32_t narrow_words(uint32_t children) { return (NARROW_ENTRY_BYTE + 2 * children + 3) / 4; }

@@ -116,15 +116,8 @@ static karst_status census_value(census *taken, karst_voxel value) {
 }
 
 static karst_status census_leaf(census *taken, node leaf) {
-    const uint32_t form = record_form(leaf.record);
-    if (form == FORM_UNIFORM) return census_value(taken, leaf_single_value(leaf));
-    if (form < FORM_INDEXED) {
-        for (uint32_t i = 0; i <= form; i++) TRY(census_value(taken, coded_value(leaf, i)));
-        return KARST_OK;
-    }
-    karst_voxel entries[NODE_CELLS];
-    const uint32_t count = kst_leaf_entries(leaf, entries);
-    for (uint32_t rank = 0; rank < count; rank++) TRY(census_value(taken, entries[rank]));
+    const leaf_list list = list_of(leaf);
+    for (uint32_t i = 0; i < list.count; i++) TRY(census_value(taken, listed_value(leaf, list, i)));
     return KARST_OK;
 }
 

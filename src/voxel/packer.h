@@ -7,6 +7,7 @@
 
 #include "base/array.h"
 #include "base/map.h"
+#include "voxel/leaf_coder.h"
 #include "voxel/memo.h"
 #include "voxel/tree.h"
 
@@ -43,7 +44,9 @@ typedef struct packer {
     uint32_t pass;
     word_array leaves, nodes, palette;
     word_array indices; ///< For each leaf in turn, where its values are in the palette.
+    word_array uses;    ///< For each value of the palette, how many leaves of several colours have it.
     hash_map palette_indices;
+    ARRAY(leaf_plan) plans; ///< For each leaf.
 
     // Everything emitted so far, so that equal chunks and branches are stored once too.
     ARRAY(node) parts;

@@ -152,7 +152,7 @@ static karst_status walk_leaf(walk *state, node old, const place *at, stroke kno
     if (old_value || !old_mask) return stroke_simple_leaf(state, old_mask, old_value, cells, known.value, result);
     if (known.value == KARST_AIR && cells == old_mask && rules->mode == KARST_EDIT_SET && !rules->removed) {
         // All of it goes, and nobody asks what it was.
-        return stroke_simple_leaf(state, old_mask, leaf_entry(old, 0), cells, KARST_AIR, result);
+        return stroke_simple_leaf(state, old_mask, leaf_value(old, lowest_bit(old_mask)), cells, KARST_AIR, result);
     }
     return stroke_any_leaf(state, old, at, known, cells, result);
 }

@@ -106,7 +106,7 @@ bool go_past(course ray, uvec3 box_last, uint root_shift, inout progress going) 
 }
 
 landing land_in(traced_grid grid, course ray, progress going, node_cell voxel) {
-    const uint value = leaf_entry(going.at, rank_of(going.at, voxel));
+    const uint value = leaf_value(going.at, voxel.number);
     return land(grid, ray, going.position, going.entry.time, axis_of(going.entry), value);
 }
 

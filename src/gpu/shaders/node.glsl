@@ -62,6 +62,8 @@ bool find_leaf(inout node n, uint shift, uvec3 position) {
     return true;
 }
 
+uint node_rank(node n, uint cell) { return rank_of(n, node_cell(cell, node_word(n, cell / 32), 1U << cell % 32)); }
+
 uint node_bits(node n, uint first, uint width) {
     const uint low = node_word(n, first / 32), high = node_word(n, first / 32 + 1), shift = first % 32;
     return (low >> shift | high << 1 << (31 - shift)) & ~(~0U << width);
@@ -71,4 +73,18 @@ uint node_index_bits(node n) { return pool_word(n.head + HEAD_INDEX_BITS); }
 
 uint node_palette(node n, uint index) { return pool_word(pool_word(n.head + HEAD_PALETTE) + index); }
 
-#include "voxel/leaf_entry.inc"
+uint either(bool which, uint if_so, uint if_not) { return which ? if_so : if_not; }
+
+leaf_code code_of_form(uint form, uint chunk_index_bits) {
+    const uint last = LAST_COLOR_OF(form);
+    return leaf_code(FIELDS_BIT_OF(form), chunk_index_bits - NARROWING_OF(form), last + min(last, 1), bit_width(last),
+                     IS_BY_VOXEL(form));
+}
+
+uint cell_block(uint cuts, uint cell) {
+    const uvec3 by_axis = uvec3(cuts) >> uvec3(0, 3, 6) & 7, place = uvec3(cell) >> uvec3(0, 2, 4) & 3;
+    const uvec3 before = bitCount(by_axis & ~(uvec3(~0U) << place)), blocks = bitCount(by_axis) + 1;
+    return before.x + blocks.x * (before.y + blocks.y * before.z);
+}
+
+#include "voxel/leaf_value.inc"

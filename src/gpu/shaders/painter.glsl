@@ -24,8 +24,8 @@ voxel_cube cube_at(traced_grid grid, int x, int y, int z) {
     }
     const node_cell voxel = cell_in_node(at, cell, 0);
     if (!is_occupied(voxel)) return cube;
-    cube.value = leaf_entry(at, rank_of(at, voxel));
-    if ((node_form(at) != FORM_UNIFORM && node_form(at) != 0) || node_mask(at) != uvec2(~0U)) return cube;
+    cube.value = leaf_value(at, voxel.number);
+    if ((node_form(at) != FORM_UNIFORM && node_form(at) != FORM_SINGLE) || node_mask(at) != uvec2(~0U)) return cube;
     const ivec3 first = ivec3((cell & ~0U << (shift + 2)) - BIAS);
     return voxel_cube(cube.value, int[3](first.x, first.y, first.z), 4 << shift);
 }

@@ -22,7 +22,7 @@ uint voxel_at(traced_grid grid, uvec3 cell) {
     node at = root_node(grid.root);
     if (!find_leaf(at, grid.root.z, cell)) return 0;
     const node_cell voxel = cell_in_node(at, cell, 0);
-    return is_occupied(voxel) ? leaf_entry(at, rank_of(at, voxel)) : 0;
+    return is_occupied(voxel) ? leaf_value(at, voxel.number) : 0;
 }
 
 word_run skin_in_grid(traced_grid grid, uint value, uvec3 cell) {
