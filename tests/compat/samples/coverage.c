@@ -11,7 +11,7 @@ enum { MOST_BUILTINS = 64 };
 static const char *const TAGS[] = {"SCEN", "BSET", "DEFS", "CHNK", "BRCH", "RCPE", "GRID", "ENTY", "TYPE", "LIST",
                                    "COMP", "KGDF", "KGSM", "KEDF", "KESM", "KSDF", "KSSM", "KREC", "KIDX", "KCMT"};
 
-static bool has_form[FORM_BRANCH + 1], has_builtin[MOST_BUILTINS], has_tag[COUNT_OF(TAGS)];
+static bool has_form[UINT8_MAX + 1], has_builtin[MOST_BUILTINS], has_tag[COUNT_OF(TAGS)];
 
 static void cover_forms(node at, uint32_t level) {
     has_form[node_form(at)] = true;
@@ -55,13 +55,28 @@ static bool lacks(bool is_covered, const char *name) {
     return !is_covered;
 }
 
-void check_coverage(void) {
+/// Coded leaves are read alike if they agree in the width of a choice, or in their narrowing, and in what has an entry.
+static int lacking_codings(bool by_voxel) {
+    bool has_width[NODE_CELLS] = {false}, has_narrowing[MOST_NARROWING + 1] = {false};
+    for (uint32_t form = FORM_SINGLE + 1; form <= UINT8_MAX; form++) {
+        if (!has_form[form] || !form_is_coded(form) || IS_BY_VOXEL(form) != by_voxel) continue;
+        has_width[bit_width(LAST_COLOR_OF(form))] = has_narrowing[NARROWING_OF(form)] = true;
+    }
     int gaps = 0;
-    // Leaves with palettes of their own differ only in the width of an index, so the first of each width will do.
-    for (uint32_t form = 0; form <= FORM_BRANCH; form += form && form < FORM_INDEXED ? form : 1) {
+    for (uint32_t width = 0; width <= bit_width((by_voxel ? MOST_VOXEL_COLORS : MOST_BLOCK_COLORS) - 1); width++)
+        gaps += lacks(has_width[width], by_voxel ? "each width of choice by voxel" : "each width of choice by block");
+    for (uint32_t narrowing = 0; narrowing <= MOST_NARROWING; narrowing++)
+        gaps += lacks(has_narrowing[narrowing], by_voxel ? "each narrowing by voxel" : "each narrowing by block");
+    return gaps;
+}
+
+void check_coverage(void) {
+    static const uint32_t FORMS[] = {FORM_SINGLE, FORM_RAW, FORM_UNIFORM, FORM_NARROW, FORM_WIDE, FORM_BRANCH};
+    int gaps = lacking_codings(false) + lacking_codings(true);
+    for (size_t i = 0; i < COUNT_OF(FORMS); i++) {
         char name[32];
-        (void)snprintf(name, sizeof name, "a record of form %u", form);
-        gaps += lacks(has_form[form], name);
+        (void)snprintf(name, sizeof name, "a record of form %02X", FORMS[i]);
+        gaps += lacks(has_form[FORMS[i]], name);
     }
     EXPECT(!karst_builtin_name(MOST_BUILTINS));
     for (size_t i = 0; karst_builtin_name(i); i++) gaps += lacks(has_builtin[i], karst_builtin_name(i));

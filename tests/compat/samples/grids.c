@@ -3,10 +3,10 @@
 
 static karst_voxel color(uint32_t number) { return KARST_RGB(0, 0, 0) | number; }
 
-/// Fills a leaf of the first 64 voxels a side from `colors` in a row, and gives its last two voxels their own.
-static void fill_leaf(karst_grid *grid, int32_t leaf, uint32_t colors, uint32_t own) {
+/// Fills a leaf of the first 64 voxels a side with runs of `colors` in a row, and may give its last run two of its own.
+static void fill_leaf(karst_grid *grid, int32_t leaf, uint32_t colors, uint32_t run, uint32_t own) {
     karst_voxel values[64];
-    for (uint32_t i = 0; i < 64; i++) values[i] = color(own && i >= 62 ? own + i % 2 : i % colors);
+    for (uint32_t i = 0; i < 64; i++) values[i] = color(own && i + run >= 63 ? own + i % 2 : i / run % colors);
     const karst_ivec3 at = {leaf % 16 * 4, leaf / 256 * 4, leaf / 16 % 16 * 4};
     OK(karst_grid_write(grid, (karst_box){at, {at.x + 3, at.y + 3, at.z + 3}}, values, 64, NULL));
 }
@@ -15,8 +15,11 @@ static void fill_leaf(karst_grid *grid, int32_t leaf, uint32_t colors, uint32_t 
 static void write_wide(void) {
     karst_grid *grid;
     OK(karst_grid_create(NULL, &grid));
-    for (int32_t leaf = 0; leaf < 64; leaf++) fill_leaf(grid, leaf, (uint32_t)leaf + 1, 0);
-    for (int32_t leaf = 64; leaf < 2800; leaf++) fill_leaf(grid, leaf, 62, 2 * (uint32_t)leaf);
+    for (uint32_t leaf = 0; leaf < 64; leaf++) fill_leaf(grid, (int32_t)leaf, leaf % 16 + 1, leaf / 16 + 1, 0);
+    for (uint32_t leaf = 64; leaf < 2800; leaf++) {
+        const bool is_layered = leaf % 16 == 0;
+        fill_leaf(grid, (int32_t)leaf, is_layered ? 1 : 62, is_layered ? 15 : 1, 2 * leaf);
+    }
     write_sample("wide.karst.zst", (opened){grid, NULL});
     karst_grid_destroy(grid);
 }
