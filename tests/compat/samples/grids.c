@@ -24,6 +24,24 @@ static void write_wide(void) {
     karst_grid_destroy(grid);
 }
 
+/// A leaf for each way to cut one into blocks, with from 2 to 8 colours, and holes in every third.
+static void write_cuts(void) {
+    karst_grid *grid;
+    OK(karst_grid_create(NULL, &grid));
+    for (uint32_t cuts = 0; cuts < 512; cuts++) {
+        for (uint32_t cell = 0; cell < 64; cell++) {
+            const uint32_t x = cell % 4, y = cell / 4 % 4, z = cell / 16;
+            const uint32_t cuts_before = cuts & (((1U << x) - 1) | ((1U << y) - 1) << 3 | ((1U << z) - 1) << 6);
+            if (cuts % 3 == 0 && (cell + cuts) % 5 == 0) continue;
+            const karst_ivec3 at = {(int32_t)(cuts % 8 * 4 + x), (int32_t)(cuts / 8 % 8 * 4 + y),
+                                    (int32_t)(cuts / 64 * 4 + z)};
+            OK(karst_grid_set(grid, at, color((cuts_before * 2654435761U >> 20) % (2 + cuts % 7)), NULL));
+        }
+    }
+    write_sample("cuts.karst.zst", (opened){grid, NULL});
+    karst_grid_destroy(grid);
+}
+
 static void define_blocks(karst_blocks *blocks) {
     static const uint8_t pixels[] = {9, 8, 7, 255, 200, 0, 0, 255, 0, 200, 0, 0, 0, 0, 200, 128};
     uint32_t glass, still, moving, gone;
@@ -87,4 +105,5 @@ void write_grids(void) {
     karst_grid_destroy(empty);
     write_varied();
     write_wide();
+    write_cuts();
 }

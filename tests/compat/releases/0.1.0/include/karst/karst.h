@@ -279,7 +279,7 @@ typedef struct karst_tile_rect { karst_tile min, max; } karst_tile_rect;
 typedef int32_t karst_heading;
 enum { KARST_NORTH = 0, KARST_EAST = 1, KARST_SOUTH = 2, KARST_WEST = 3, KARST_NORTH_EAST = 4, KARST_SOUTH_EAST = 5, KARST_SOUTH_WEST = 6, KARST_NORTH_WEST = 7, };
 KARST_API karst_tile karst_heading_offset(karst_heading heading);
-KARST_API size_t karst_tile_neighbors(karst_tile tile, bool diagonal, const karst_tile_rect *bounds, karst_tile neighbours[8]);
+KARST_API size_t karst_tile_neighbors(karst_tile tile, bool diagonal, const karst_tile_rect *bounds, karst_tile neighbors[8]);
 KARST_API karst_status karst_tile_holding(karst_tile_point point, karst_tile *tile);
 KARST_API karst_dvec3 karst_tile_point_to_voxels(karst_tile_point point, double height);
 KARST_API karst_tile_point karst_tile_point_from_voxels(karst_dvec3 point);
