@@ -133,8 +133,19 @@ karst_status show_alone(karst_grid *grid, double voxel_size, karst_scene **scene
     return status == KARST_OK ? karst_entity_show(*scene, entity, id, voxel_size) : status;
 }
 
+/// The first given option that only a foreign file has a use for, or NULL.
+static const option *foreign_option(const settings *given) {
+    if (given->resolution) return &RESOLUTION_OPTION;
+    if (given->load_flags & KARST_LOAD_SOLID) return &SOLID_OPTION;
+    if (given->resource_pack) return &RESOURCE_PACK_OPTION;
+    if (given->color_map) return &COLOR_MAP_OPTION;
+    return given->white_height ? &WHITE_HEIGHT_OPTION : NULL;
+}
+
 static exit_code build_scene(const input_reader *reader, karst_scene **scene) {
     const settings *given = reader->given;
+    const option *unused = foreign_option(given);
+    if (unused) return keep_failure(reader->failed, EXIT_USAGE, "%s has no use for %s", given->input, unused->name);
     karst_grid *grid = NULL;
     karst_status status = is_demo(given->input) ? demo_build(&grid) : showcase_build(&grid);
     const double voxel_size = given->voxel_size > 0 ? given->voxel_size : 1;

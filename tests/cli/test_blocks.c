@@ -31,6 +31,7 @@ TEST(a_file_of_the_wrong_kind_is_named) {
     assert_fails("info set.json", 1, "set.json: it is a block set, not a scene");
     assert_fails("info builtin:blocks --blocks set.json", 1, "set.json: ");
     assert_fails("info builtin:blocks --blocks builtin:demo", 1, "the only built-in block set is builtin:blocks");
+    assert_fails("info builtin:blocks --resolution 64", 2, "builtin:blocks has no use for --resolution");
 }
 
 TEST(a_saved_mesher_holds_unless_one_is_named) {
