@@ -63,7 +63,7 @@ struct progress {
     uvec3 position; ///< Mirrored.
     crossing entry; ///< Into that position.
     node at;
-    uint shift; ///< To the node's cells.
+    cell_size size;
 };
 
 /// Puts a ray where it first is in a grid's reach, and lowers `limit` to when it leaves. Tells whether it gets there.
@@ -77,20 +77,20 @@ bool enter_reach(traced_grid grid, course ray, inout float limit, out progress g
     if (any(greaterThan(first, last)) || is_late(entry.time, limit)) return false;
     if (FOLLOWS_TIES && any(crossed_by(entry, leaves))) return false;
     const uvec3 position = mix(cell_at_crossing(ray, entry, first, last), first, crossed_axis(entry));
-    going = progress(entry.time > 0 ? position : first, entry, root_node(grid.root), grid.root.z);
-    TRAIL(going.shift) = going.at.record;
+    going = progress(entry.time > 0 ? position : first, entry, root_node(grid.root), size_at(grid.root.z));
+    TRAIL(going.size.shift) = going.at.record;
     return true;
 }
 
 node_cell cell_reached(course ray, progress going) {
-    return cell_in_node(going.at, going.position ^ ray.flip, going.shift);
+    return cell_in_node(going.at, going.position ^ ray.flip, going.size);
 }
 
 void go_down(inout progress going, node_cell cell) {
     reads += uint(node_form(going.at) != FORM_UNIFORM);
-    going.shift -= 2;
+    going.size = size_below(going.size);
     descend(going.at, cell);
-    TRAIL(going.shift) = going.at.record;
+    TRAIL(going.size.shift) = going.at.record;
 }
 
 /// Leaves a box of the node's cells, and climbs to the node that holds the next position. Tells whether there is one.
@@ -100,8 +100,8 @@ bool go_past(course ray, uvec3 box_last, uint root_shift, inout progress going) 
         mix(cell_at_crossing(ray, going.entry, going.position, box_last), box_last + 1, crossed_axis(going.entry));
     const uvec3 changed = going.position ^ box_last;
     const uint highest = findMSB(changed.x | changed.y | changed.z);
-    going.shift = min(highest, root_shift) & 30; // Each level takes two bits.
-    going.at.record = TRAIL(going.shift);
+    going.size = size_at(min(highest, root_shift) & 30); // Each level takes two bits.
+    going.at.record = TRAIL(going.size.shift);
     return highest <= root_shift + 1;
 }
 
@@ -124,23 +124,23 @@ landing trace_grid(traced_grid grid, course ray, float limit) {
     do {
         cell = cell_reached(ray, going);
         bool is_blocked = is_occupied(cell);
-        if (is_blocked && going.shift > 0) {
+        if (is_blocked && going.size.shift > 0) {
             go_down(going, cell);
             cell = cell_reached(ray, going);
             is_blocked = is_occupied(cell);
         }
 #if DETAILED
-        if (is_blocked && going.shift == 0) {
+        if (is_blocked && going.size.shift == 0) {
             landed = land_in(grid, ray, going, cell);
             is_blocked = landed.outcome == OUTCOME_HIT;
         }
 #endif
         if (!is_blocked) {
-            const bool is_inside = go_past(ray, leap_end(leaps, cell, going.position, going.shift), grid.root.z, going);
+            const bool is_inside = go_past(ray, leap_end(leaps, cell, going.position, going.size), grid.root.z, going);
             // Only on a tie can a ray be out of the root and not late.
             has_left = FOLLOWS_TIES && !is_inside;
         }
-        has_hit = is_blocked && going.shift == 0;
+        has_hit = is_blocked && going.size.shift == 0;
     } while (!any(bvec4(--steps_left <= 0, has_hit, has_left, is_late(going.entry.time, limit))));
     if (steps_left <= 0) return no_landing(OUTCOME_UNFINISHED);
     // A driver may have cut the loop short.

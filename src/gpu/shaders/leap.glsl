@@ -7,10 +7,10 @@ uint leaps_of(uvec3 flip) {
 }
 
 /// The last position in the largest empty box that starts at a cell, or else in the cell. Positions are mirrored.
-uvec3 leap_end(uint leaps, node_cell cell, uvec3 position, uint shift) {
+uvec3 leap_end(uint leaps, node_cell cell, uvec3 position, cell_size size) {
     const bvec4 is_clear = equal(pool_row(leaps + cell.number) & cell.mask_half, uvec4(0));
     // Each keeps the bits of a position that are the same throughout a block of so many cells.
-    const uint one = ~0U << shift, two = one * 2, four = one * 4;
+    const uint one = size.shared_bits, two = one * 2, four = one * 4;
     const uint along_z = is_clear[LEAP_2_1_2] ? two : one;
     const uint along_y = is_clear[LEAP_4_4_2] ? four : is_clear[LEAP_2_2_2] ? two : one;
     const uint along_x = is_clear[LEAP_4_2_2] ? four : along_z;

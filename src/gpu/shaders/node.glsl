@@ -12,6 +12,15 @@ struct node_cell {
     uint number, mask_half, bit;
 };
 
+/// The size of a node's cells: the shift to them, and a mask of the bits that are the same throughout one.
+struct cell_size {
+    uint shift, shared_bits;
+};
+
+cell_size size_at(uint shift) { return cell_size(shift, ~0U << shift); }
+
+cell_size size_below(cell_size size) { return cell_size(size.shift - 2, int(size.shared_bits) >> 2); }
+
 node node_at(uint record, uint head) { return node(record, head, pool_word(head + HEAD_PACKED)); }
 
 node root_node(uvec4 root) { return node_at(root.x, root.y); }
@@ -22,10 +31,10 @@ uvec2 node_mask(node n) { return uvec2(node_word(n, 0), node_word(n, 1)); }
 
 uint node_form(node n) { return node_word(n, HEADER_WORD) & 0xFF; }
 
-node_cell cell_in_node(node n, uvec3 position, uint shift) {
+node_cell cell_in_node(node n, uvec3 position, cell_size size) {
     // One shift serves all three axes, but in a deep tree their sum would overflow.
-    const uvec3 bits = DEEP ? position >> shift & 3 : position & 3U << shift;
-    const uint number = (bits.x + bits.y * 4 + bits.z * 16) >> (DEEP ? 0 : shift);
+    const uvec3 bits = DEEP ? position >> size.shift & 3 : position & -size.shared_bits * 3;
+    const uint number = (bits.x + bits.y * 4 + bits.z * 16) >> (DEEP ? 0 : size.shift);
     return node_cell(number, node_word(n, number / 32), 1U << number % 32);
 }
 
@@ -55,7 +64,7 @@ void descend(inout node n, node_cell cell) {
 /// Goes down from a node to the leaf that holds a position, and tells whether there is one.
 bool find_leaf(inout node n, uint shift, uvec3 position) {
     for (; shift > 0; shift -= 2) {
-        const node_cell cell = cell_in_node(n, position, shift);
+        const node_cell cell = cell_in_node(n, position, size_at(shift));
         if (!is_occupied(cell)) return false;
         descend(n, cell);
     }

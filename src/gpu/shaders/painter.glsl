@@ -18,11 +18,11 @@ voxel_cube cube_at(traced_grid grid, int x, int y, int z) {
     node at = root_node(grid.root);
     uint shift = grid.root.z;
     for (; shift > 0 && (node_form(at) != FORM_UNIFORM || shift > LARGEST_CUBE_SHIFT); shift -= 2) {
-        const node_cell child = cell_in_node(at, cell, shift);
+        const node_cell child = cell_in_node(at, cell, size_at(shift));
         if (!is_occupied(child)) return cube;
         descend(at, child);
     }
-    const node_cell voxel = cell_in_node(at, cell, 0);
+    const node_cell voxel = cell_in_node(at, cell, size_at(0));
     if (!is_occupied(voxel)) return cube;
     cube.value = leaf_value(at, voxel.number);
     if ((node_form(at) != FORM_UNIFORM && node_form(at) != FORM_SINGLE) || node_mask(at) != uvec2(~0U)) return cube;

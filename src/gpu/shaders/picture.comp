@@ -4,7 +4,8 @@
 
 #include "pool.glsl"
 
-layout(local_size_x = GROUP_SIDE, local_size_y = PICTURE_GROUP_ROWS) in;
+// As one row, so that the tracer's loop need not work out a thread's number.
+layout(local_size_x = GROUP_SIDE * PICTURE_GROUP_ROWS) in;
 
 const bool HAS_CAMERA = true;
 const bool FOLLOWS_TIES = ((VARIANT & VARIANT_TIES) | (1 - LONE)) != 0;
@@ -85,7 +86,8 @@ uint plain_color(sight seen) {
 }
 
 void main() {
-    const uvec2 pixel = gl_GlobalInvocationID.xy;
+    const uvec2 in_group = uvec2(gl_LocalInvocationIndex % GROUP_SIDE, gl_LocalInvocationIndex / GROUP_SIDE);
+    const uvec2 pixel = gl_WorkGroupID.xy * uvec2(GROUP_SIDE, PICTURE_GROUP_ROWS) + in_group;
     if (pixel.x >= frame.width || frame.first_row + pixel.y >= frame.end_row) return;
     const uint side = ANTIALIASED ? frame.antialias : 1;
     const uvec2 first_sample = uvec2(pixel.x, frame.first_row + pixel.y) * side;

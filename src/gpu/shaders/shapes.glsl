@@ -21,7 +21,7 @@ uint voxel_at(traced_grid grid, uvec3 cell) {
     if (any(lessThan(cell, grid.first)) || any(greaterThan(cell, grid.last))) return 0;
     node at = root_node(grid.root);
     if (!find_leaf(at, grid.root.z, cell)) return 0;
-    const node_cell voxel = cell_in_node(at, cell, 0);
+    const node_cell voxel = cell_in_node(at, cell, size_at(0));
     return is_occupied(voxel) ? leaf_value(at, voxel.number) : 0;
 }
 
