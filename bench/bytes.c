@@ -2,12 +2,18 @@
 #include "bench.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 #include <zlib.h>
 
 /// As traced by log2bits/ray-vox at commit 25ec53c.
 static const double ray_vox_bytes[SCENE_COUNT] = {
     [CITY] = 6172672,    [GROVE] = 9311200,     [MC_TERRAIN] = 5119980,
     [MENGER5] = 1555396, [FLYINGAPTS] = 368776, [STUDY] = 402276,
+};
+/// Those after gzip -9.
+static const double ray_vox_gzipped_bytes[SCENE_COUNT] = {
+    [CITY] = 1100259,   [GROVE] = 6193713,    [MC_TERRAIN] = 1329379,
+    [MENGER5] = 320137, [FLYINGAPTS] = 99849, [STUDY] = 70650,
 };
 static const double ray_vox_ball_bytes = 201240;
 
@@ -38,6 +44,24 @@ static void measure_against_gzip(bench *run, const scene *source) {
     report_row(&run->report, result, "bytes %s against gzip", source->name);
 }
 
+static void measure_compressed(bench *run, const scene *source) {
+    char path[PATH_CAPACITY];
+    create_temporary_file(path, ".karst.zst", (blob){0});
+    const karst_status status = karst_grid_save(source->grid, path, NULL);
+    const blob file = read_whole_file(path);
+    unlink(path);
+    require(status);
+    report_row(&run->report,
+               (row){(double)file.size / 1e3,
+                     "kB",
+                     ray_vox_gzipped_bytes[source->id] / 1e3,
+                     "ray-vox gzipped",
+                     {RATIO_AT_MOST, 1},
+                     false},
+               "bytes %s as .karst.zst", source->name);
+    free(file.bytes);
+}
+
 static void measure_ball(bench *run) {
     karst_grid *grid;
     require(karst_grid_create(NULL, &grid));
@@ -56,7 +80,8 @@ void bench_bytes(bench *run) {
         report_row(&run->report, series_add(&all, result), "bytes %s", source->name);
         if (source->id == CITY) measure_against_gzip(run, source);
     }
-    report_row(&run->report, series_mean(&all, (goal){RATIO_AT_MOST, 0.45}), "bytes mean");
+    report_row(&run->report, series_mean(&all, (goal){RATIO_AT_MOST, 0.38}), "bytes mean");
     report_row(&run->report, series_worst(&all, (goal){RATIO_AT_MOST, 0.9}), "bytes worst scene");
+    for (size_t i = 0; i < run->scene_count; i++) measure_compressed(run, &run->scenes[i]);
     measure_ball(run);
 }
