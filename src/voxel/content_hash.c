@@ -12,6 +12,7 @@
 static struct {
     uint64_t cells[TOP_LEVEL + 1][NODE_CELLS]; ///< By level: a^x b^y c^z for the corner of each cell in its node.
     uint64_t solids[TOP_LEVEL + 1];            ///< By level: the sum of that over every voxel of a node.
+    uint64_t rows[NODE_CELLS / 8][256];        ///< For each byte of a leaf's mask: the sum over its cells.
     uint64_t top;                              ///< For the corner of the top place.
 } weights;
 
@@ -38,6 +39,12 @@ static void compute_weights(void) {
             steps[axis] = residue_product(cells[last], steps[axis]);
         }
     }
+    for (uint32_t byte = 0; byte < NODE_CELLS / 8; byte++) {
+        uint64_t *sums = weights.rows[byte];
+        for (uint32_t cells = 1; cells < 256; cells++)
+            sums[cells] =
+                residue_sum(sums[cells & (cells - 1)], weights.cells[LEAF_LEVEL][8 * byte + lowest_bit(cells)]);
+    }
 }
 
 /// SplitMix64's finaliser, which leaves air at 0.
@@ -48,16 +55,39 @@ HOT uint64_t value_hash(karst_voxel value) {
     return residue_of(mixed ^ mixed >> 31);
 }
 
-/// Neighbours are mostly alike, so each run of one value is multiplied once.
+/// Of some cells of a leaf that all hold one value. Eight residues fit 64 bits.
+HOT uint64_t alike_hash(uint64_t cells, karst_voxel value) {
+    uint64_t sum = 0;
+    for (uint32_t byte = 0; byte < NODE_CELLS / 8; byte++) sum += weights.rows[byte][cells >> 8 * byte & 0xFF];
+    return residue_product(residue_of(sum), value_hash(value));
+}
+
+/// A leaf has few values, so each is multiplied once.
 static uint64_t cells_hash(uint64_t cells, const karst_voxel values[NODE_CELLS]) {
     uint64_t hash = 0;
     while (cells) {
         const karst_voxel value = values[lowest_bit(cells)];
-        uint64_t run = 0;
-        while (cells && values[lowest_bit(cells)] == value) {
-            run = residue_sum(run, weights.cells[LEAF_LEVEL][take_bit(&cells)]);
+        const uint64_t alike = cells & cells_holding(values, value);
+        hash = residue_sum(hash, alike_hash(alike, value));
+        cells ^= alike;
+    }
+    return hash;
+}
+
+/// Of all of a node just above the leaves, which is where a first hash spends its time.
+static uint64_t leaves_hash(node parent) {
+    uint64_t hash = 0, inner = 0, left = node_mask(parent);
+    node previous = {0};
+    for (uint32_t rank = 0; left; rank++) {
+        const node leaf = node_entry(parent, rank);
+        if (!node_equal(leaf, previous)) {
+            const karst_voxel single = leaf_single_value(leaf);
+            karst_voxel values[NODE_CELLS];
+            if (!single) kst_leaf_cells(leaf, values);
+            inner = single ? alike_hash(node_mask(leaf), single) : cells_hash(node_mask(leaf), values);
         }
-        hash = residue_sum(hash, residue_product(run, value_hash(value)));
+        previous = leaf;
+        hash = residue_sum(hash, residue_product(inner, weights.cells[LEAF_LEVEL + 1][take_bit(&left)]));
     }
     return hash;
 }
@@ -99,6 +129,10 @@ karst_status kst_hash_change(hasher *job, side before, side after, const place *
     }
     if (at->level == LEAF_LEVEL) {
         *change = leaf_change(before.n, after.n, region_touches(&job->box, at));
+        return KARST_OK;
+    }
+    if (at->level == LEAF_LEVEL + 1 && !before.n.record && region_contains(&job->box, &cube)) {
+        *change = leaves_hash(after.n);
         return KARST_OK;
     }
     if (!sides_may_recur(before, after, at)) return children_change(job, before, after, at, change);

@@ -2,14 +2,13 @@
 #include "voxel/layout.h"
 
 /// The value of each entry of a coded leaf.
-static void decode_entries(node leaf, karst_voxel entries[NODE_CELLS]) {
+static void decode_entries(node leaf, uint32_t count, karst_voxel entries[NODE_CELLS]) {
     const leaf_code code = code_of(leaf);
-    const uint32_t count = coded_entry_count(leaf, code);
     if (!code.colors) {
         for (uint32_t entry = 0; entry < count; entry++) entries[entry] = coded_value(leaf, code, entry);
         return;
     }
-    karst_voxel own[MOST_VOXEL_COLORS];
+    karst_voxel own[MOST_VOXEL_COLORS] = {0};
     for (uint32_t color = 0; color < code.colors; color++) own[color] = coded_value(leaf, code, color);
 
     const uint32_t choices = code.first + code.colors * code.index_bits, field = (1U << code.width) - 1;
@@ -28,8 +27,8 @@ static bool is_by_block(node leaf) { return !IS_BY_VOXEL(node_form(leaf)) && nod
 /// Gives each cell, air or not, its block's value.
 static void decode_blocks(node leaf, karst_voxel cells[NODE_CELLS]) {
     karst_voxel blocks[NODE_CELLS];
-    decode_entries(leaf, blocks);
     const uint32_t cuts = leaf_cuts(leaf);
+    decode_entries(leaf, blocks_cut(cuts), blocks);
     const uint32_t along_x[4] = {0, cell_block(cuts, 1), cell_block(cuts, 2), cell_block(cuts, 3)};
     for (uint32_t first = 0; first < NODE_CELLS; first += 4) {
         const karst_voxel *row = blocks + cell_block(cuts, first);
@@ -49,7 +48,7 @@ uint32_t kst_leaf_entries(node leaf, karst_voxel entries[NODE_CELLS]) {
         decode_blocks(leaf, entries);
         for (uint32_t rank = 0; count < NODE_CELLS && mask; rank++) entries[rank] = entries[take_bit(&mask)];
     } else {
-        decode_entries(leaf, entries);
+        decode_entries(leaf, count, entries);
     }
     return count;
 }

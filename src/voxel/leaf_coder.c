@@ -148,7 +148,7 @@ void kst_leaf_write(const leaf_parts *leaf, const uint32_t *indices, uint32_t in
         record[HEADER_WORD] = indices[0] << SINGLE_INDEX_SHIFT;
         return;
     }
-    uint32_t entries = leaf->voxels, block_indices[1 << CHOICE_PLANES];
+    uint32_t entries = leaf->voxels, block_indices[1 << CHOICE_PLANES] = {0};
     uint8_t block_choices[NODE_CELLS + sizeof(uint64_t)];
     const uint8_t *choices = leaf->choices;
     if (!IS_BY_VOXEL(plan->header)) {
