@@ -11,6 +11,7 @@ typedef struct bench {
     karst_kernel kernel;
     bool peers;
     int rounds;
+    int world_side;            ///< For the topic `scale`.
     scene scenes[SCENE_COUNT]; ///< The chosen ones, loaded; none without a corpus.
     size_t scene_count;
     struct embree_scene *embree_scenes[SCENE_COUNT]; ///< By id. Kept between topics, as a build can take a minute.
@@ -36,6 +37,7 @@ void bench_write(bench *run);
 void bench_ball(bench *run);
 void bench_box(bench *run);
 void bench_open(bench *run);
+void bench_scale(bench *run);
 void bench_hierarchy(bench *run);
 void bench_props(bench *run);
 void bench_history(bench *run);

@@ -55,7 +55,7 @@ static void measure_compressed(bench *run, const scene *source) {
                (row){(double)file.size / 1e3,
                      "kB",
                      ray_vox_gzipped_bytes[source->id] / 1e3,
-                     "ray-vox gzipped",
+                     "ray-vox",
                      {RATIO_AT_MOST, 1},
                      false},
                "bytes %s as .karst.zst", source->name);

@@ -21,7 +21,7 @@ static const topic topics[] = {
     {"rays", "camera", bench_camera, true, "camera rays against Embree's streams"},
     {"rays", "bounce", bench_bounce, true, "bounce rays against Embree"},
     {"rays", "scaling", bench_scaling, true, "one thread to two, against a register-only loop"},
-    {"store", "bytes", bench_bytes, true, "size against ray-vox and gzip"},
+    {"store", "bytes", bench_bytes, true, "size against ray-vox and gzip, as traced and compressed"},
     {"store", "import", bench_import, true, "decoding .vox against OpenVDB's insertion"},
     {"store", "memory", bench_memory, true, "peak memory of an import"},
     {"store", "read", bench_read, true, "random reads against OpenVDB"},
@@ -59,6 +59,7 @@ static const topic topics[] = {
     {"formats", "minecraft", bench_minecraft, false, "a region against inflating it; ten regions against one"},
     {"formats", "imports", bench_imports, false, "a heightmap, a Voxlap map and rows of text"},
     {"formats", "voxelise", bench_voxelise, false, "time and peak memory of a textured mesh at resolution 2048"},
+    {"scale", "scale", bench_scale, true, "a world of a billion surface voxels, with its rays against city's"},
 #if BENCH_HAS_SCRIPT
     {"script", "cells", bench_set_block, false, "setBlock from Lua against an empty C function and the edit in C"},
     {"script", "fills", bench_fills, false, "a box and a ball from Lua against the same in C"},
@@ -80,12 +81,13 @@ static const topic topics[] = {
 };
 
 enum { DEFAULT_ROUNDS = 7, MAX_ROUNDS = 1000, MAX_DEVICE = 999 };
+enum { DEFAULT_SIDE = 20480, MIN_SIDE = 2048, MAX_SIDE = 40000 };
 
 /// Sets are masks, with a bit for each topic or scene. An empty one means all.
 typedef struct options {
     uint64_t topics_by_group, topics_by_name, scenes;
     karst_kernel kernel;
-    int rounds;
+    int rounds, side;
     int device; ///< Or ANY_HARDWARE.
     bool json, no_peers;
 } options;
@@ -106,9 +108,10 @@ static void print_help(void) {
            "  --kernel NAME  trace with plain, sse4.1, avx2, avx512, neon or wasm\n"
            "  --device N     run the GPU's topics on this device of `karst devices`, even a software one\n"
            "  --no-peers     leave out Embree, OpenVDB, ODE and gzip\n"
-           "  --rounds N     keep the best of N rounds (default %d)\n\n"
+           "  --rounds N     keep the best of N rounds (default %d)\n"
+           "  --side N       make the world of the topic scale N voxels square (default %d)\n\n"
            "Groups and their topics:\n",
-           DEFAULT_ROUNDS);
+           DEFAULT_ROUNDS, DEFAULT_SIDE);
     for (size_t i = 0; i < COUNT_OF(topics); i++) {
         printf("  %-7s %-8s %s\n", topics[i].group, topics[i].name, topics[i].summary);
     }
@@ -159,17 +162,13 @@ static int parse_whole(const char *text, int least, int most, const char *proble
 
 static options parse_options(int argc, char **argv) {
     static const struct option known[] = {
-        {"json", no_argument, NULL, 'j'},
-        {"only", required_argument, NULL, 'o'},
-        {"scene", required_argument, NULL, 's'},
-        {"kernel", required_argument, NULL, 'k'},
-        {"no-peers", no_argument, NULL, 'n'},
-        {"rounds", required_argument, NULL, 'r'},
-        {"help", no_argument, NULL, 'h'},
-        {"device", required_argument, NULL, 'd'},
-        {0},
+        {"json", no_argument, NULL, 'j'},         {"only", required_argument, NULL, 'o'},
+        {"scene", required_argument, NULL, 's'},  {"kernel", required_argument, NULL, 'k'},
+        {"no-peers", no_argument, NULL, 'n'},     {"rounds", required_argument, NULL, 'r'},
+        {"side", required_argument, NULL, 'w'},   {"help", no_argument, NULL, 'h'},
+        {"device", required_argument, NULL, 'd'}, {0},
     };
-    options chosen = {.rounds = DEFAULT_ROUNDS, .device = ANY_HARDWARE};
+    options chosen = {.rounds = DEFAULT_ROUNDS, .side = DEFAULT_SIDE, .device = ANY_HARDWARE};
     for (int letter; (letter = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
         if (letter == '?') exit(2); // getopt has said why.
         if (letter == 'j') chosen.json = true;
@@ -178,6 +177,7 @@ static options parse_options(int argc, char **argv) {
         if (letter == 's') chosen.scenes |= parse_scene(optarg);
         if (letter == 'k') chosen.kernel = parse_kernel(optarg);
         if (letter == 'r') chosen.rounds = parse_whole(optarg, 1, MAX_ROUNDS, "rounds must be from 1 to 1000, not");
+        if (letter == 'w') chosen.side = parse_whole(optarg, MIN_SIDE, MAX_SIDE, "a side is from 2048 to 40000, not");
         if (letter == 'd') chosen.device = parse_whole(optarg, 0, MAX_DEVICE, "a device is a number from 0, not");
         if (letter == 'h') {
             print_help();
@@ -248,6 +248,7 @@ int main(int argc, char **argv) {
         .kernel = chosen.kernel,
         .peers = BENCH_HAS_PEERS && !chosen.no_peers,
         .rounds = chosen.rounds,
+        .world_side = chosen.side,
         .card = open_card_if_needed(&chosen),
     };
     print_header(chosen.json ? stderr : stdout, &run);

@@ -22,4 +22,11 @@ static inline unsigned long long peak_resident_bytes(void) {
     fail("%s: it gives no peak", path);
 }
 
+/// Starts the peak again from what is resident now.
+static inline void reset_peak_resident_bytes(void) {
+    static const char path[] = "/proc/self/clear_refs";
+    FILE *refs = fopen(path, "w");
+    if (!refs || fputs("5", refs) < 0 || fclose(refs) != 0) fail("%s: it does not reset the peak", path);
+}
+
 #endif
