@@ -1,6 +1,6 @@
 # karst-fuzz, the targets under libFuzzer. Any build compiles its sources, so that warnings and clang-tidy see them.
 
-add_library(fuzz-engine OBJECT main.c mutate_json.c)
+add_library(fuzz-engine OBJECT main.c mutate_json.c mutate_number.c)
 karst_target_options(fuzz-engine)
 target_include_directories(fuzz-engine PRIVATE ..)
 target_link_libraries(fuzz-engine PUBLIC tests-fuzz-helpers)

@@ -19,6 +19,7 @@ enum { PATIENCE_SECONDS = 10 };
 static const fuzz_target *target;
 static scratch *folder;
 static double seconds;
+static size_t loaded;
 
 static const char *flag_value(char **arguments, const char *flag) {
     for (; *arguments; arguments++) {
@@ -67,20 +68,29 @@ int LLVMFuzzerInitialize(const int *count, char ***arguments) {
 
 static void set_timer(time_t delay) { (void)setitimer(ITIMER_PROF, &(struct itimerval){.it_value = {delay, 0}}, NULL); }
 
+static void stop(void) {
+    (void)printf("stat::loaded: %zu\n", loaded);
+    (void)fflush(stdout);
+    seconds = 0;
+    (void)raise(SIGUSR1); // libFuzzer leaves after this input.
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     // libFuzzer's own paths are from where it started.
     if (chdir(folder->path) != 0) abort();
     set_timer(PATIENCE_SECONDS);
-    (void)target_run(target, data, size);
+    loaded += target_run(target, data, size) == KARST_OK;
     set_timer(0);
     if (fchdir(folder->home) != 0) abort();
-    if (seconds > 0 && (double)clock() > seconds * CLOCKS_PER_SEC) (void)raise(SIGUSR1); // It asks libFuzzer to stop.
+    if (seconds > 0 && (double)clock() > seconds * CLOCKS_PER_SEC) stop();
     return 0;
 }
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t capacity, unsigned seed) {
     rng random = {seed};
     const bool is_json = target_parser(target, data, size)->reads_json;
-    const size_t changed = is_json && !rng_one_in(&random, 4) ? mutate_json(data, size, capacity, &random) : 0;
+    size_t changed = 0;
+    if (rng_below(&random, 8) < (is_json ? 6U : 4U))
+        changed = is_json ? mutate_json(data, size, capacity, &random) : mutate_number(data, size, &random);
     return changed ? changed : LLVMFuzzerMutate(data, size, capacity);
 }
