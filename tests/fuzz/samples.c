@@ -52,8 +52,8 @@ void sample_dust(karst_grid *grid) {
     const uint8_t head[] = {'K', 'G', 'D', 'F', 1, [14] = 0xFF, [23] = 1, 9, 9, 9, 0xFF, LEVELS};
     blob message = {0};
     (void)blob_add(&message, head, sizeof head);
-    for (uint8_t number = 0; number < LEVELS; number++) {
-        (void)blob_add(&message, (uint8_t[]){number | ONE_ENTRY, MASK_BITS}, 2);
+    for (int number = 0; number < LEVELS; number++) {
+        (void)blob_add(&message, (uint8_t[]){(uint8_t)(number | ONE_ENTRY), MASK_BITS}, 2);
         (void)blob_add(&message, number < DUSTY_LEVELS ? &corners : &middle, sizeof corners);
         (void)blob_add(&message, &(uint8_t){(uint8_t)(number ? 2 * number - 1 : 1)}, 1);
     }
