@@ -68,12 +68,6 @@ static karst_status sort_palette(packer *packing) {
     return KARST_OK;
 }
 
-/// The plan of a leaf that holds its values, not indices.
-HOT leaf_plan plain_plan(const leaf_parts *leaf) {
-    return leaf->colors == 1 ? (leaf_plan){.header = FORM_UNIFORM, .words = UNIFORM_WORDS}
-                             : (leaf_plan){.header = FORM_RAW, .words = ENTRY_WORD + leaf->voxels};
-}
-
 /// Plans and places the leaves, with the palette if the shape has one. Gives the words that they would take without.
 static size_t place_leaves(packer *packing, chunk_shape *shape) {
     const uint32_t *indices = packing->indices.items;
@@ -83,7 +77,8 @@ static size_t place_leaves(packer *packing, chunk_shape *shape) {
     for (size_t i = 0; i < packing->leaves.count; i++) {
         const leaf_parts leaf = parts_of(packing, packing->leaves.items[i]);
         leaf_plan *coding = &packing->plans.items[i];
-        *coding = plain_plan(&leaf);
+        coding->header = leaf.colors == 1 ? FORM_UNIFORM : FORM_RAW;
+        coding->words = ENTRY_WORD + (leaf.colors == 1 ? 1 : leaf.voxels);
         plain_words += coding->words;
         if (shape->palette_words && !leaf.solid) {
             kst_leaf_plan(&planner, &leaf, indices, coding);

@@ -1,14 +1,6 @@
 // Tries each coding that record.h draws for a leaf, and writes the smallest.
 #include "voxel/leaf_coder.h"
 
-/// One bit of each of 64 bytes.
-HOT uint64_t bit_plane(const uint8_t bytes[NODE_CELLS], uint32_t which) {
-    uint64_t plane = 0;
-    for (uint32_t first = 0; first < NODE_CELLS; first += 8)
-        plane |= (load_u64(bytes + first) >> which & 0x0101010101010101U) * 0x0102040810204080U >> 56 << first;
-    return plane;
-}
-
 /// Moves each slab along an axis into the next, unless some of their voxels differ, and gives the cuts where they do.
 /// Air agrees with anything.
 HOT uint32_t merge_slabs(uint32_t axis, uint64_t *known, uint64_t *planes, uint32_t width) {
@@ -30,7 +22,7 @@ HOT uint32_t merge_slabs(uint32_t axis, uint64_t *known, uint64_t *planes, uint3
 /// For a leaf with a choice of `width` bits in each cell.
 HOT uint32_t cut_planes(uint64_t known, const uint8_t cells[NODE_CELLS], uint32_t width, uint64_t *planes) {
     uint64_t merged[CHOICE_PLANES] = {0};
-    for (uint32_t i = 0; i < width; i++) merged[i] = bit_plane(cells, i);
+    for (uint32_t i = 0; i < width; i++) merged[i] = mask_of_bit(cells, i);
     uint32_t cuts = merge_slabs(2, &known, merged, width);
     cuts |= merge_slabs(1, &known, merged, width);
     cuts |= merge_slabs(0, &known, merged, width);
@@ -38,13 +30,34 @@ HOT uint32_t cut_planes(uint64_t known, const uint8_t cells[NODE_CELLS], uint32_
     return cuts;
 }
 
-static uint32_t find_cuts(const leaf_parts *leaf, uint64_t planes[CHOICE_PLANES]) {
-    uint8_t spread[NODE_CELLS] = {0};
-    const uint8_t *cells = leaf->choices;
-    if (leaf->mask != FULL_MASK) {
-        for (uint64_t left = leaf->mask; left;) spread[take_bit(&left)] = *cells++;
-        cells = spread;
+/// With no air to allow for, a cut goes wherever neighbours differ. Each word holds two rows.
+static uint32_t cut_full_leaf(const uint8_t cells[NODE_CELLS]) {
+    uint64_t along_x = 0, within_low = 0, across = 0, within_high = 0;
+    uint32_t cuts = 0;
+    for (size_t z = 0; z < 4; z++) {
+        const uint64_t low = load_u64(cells + 16 * z), high = load_u64(cells + 16 * z + 8);
+        along_x |= (low ^ low >> 8) | (high ^ high >> 8);
+        within_low |= low ^ low >> 32;
+        across |= low >> 32 ^ high;
+        within_high |= high ^ high >> 32;
+        if (z < CUTS_AN_AXIS) {
+            const uint64_t next = (low ^ load_u64(cells + 16 * z + 16)) | (high ^ load_u64(cells + 16 * z + 24));
+            cuts |= (uint32_t)(next != 0) << (2 * (size_t)CUTS_AN_AXIS + z);
+        }
     }
+    const uint32_t along_y[CUTS_AN_AXIS] = {(uint32_t)within_low, (uint32_t)across, (uint32_t)within_high};
+    for (uint32_t i = 0; i < CUTS_AN_AXIS; i++) {
+        cuts |= (uint32_t)((along_x >> 8 * i & 0xFF000000FFU) != 0) << i;
+        cuts |= (uint32_t)(along_y[i] != 0) << (CUTS_AN_AXIS + i);
+    }
+    return cuts;
+}
+
+static uint32_t find_cuts(const leaf_parts *leaf, uint64_t planes[CHOICE_PLANES]) {
+    if (leaf->mask == FULL_MASK) return cut_full_leaf(leaf->choices);
+    uint8_t cells[NODE_CELLS] = {0};
+    const uint8_t *next = leaf->choices;
+    for (uint64_t left = leaf->mask; left;) cells[take_bit(&left)] = *next++;
     if (leaf->colors == 2) return cut_planes(leaf->mask, cells, 1, planes);
     return leaf->colors <= 4 ? cut_planes(leaf->mask, cells, 2, planes) : cut_planes(leaf->mask, cells, 3, planes);
 }
@@ -84,16 +97,11 @@ void kst_leaf_plan(leaf_planner *planner, const leaf_parts *leaf, const uint32_t
     planner->misses = either(IS_BY_VOXEL(plan->header), planner->misses, 0);
 }
 
-/// The last cell of each block.
-static uint64_t block_ends(uint32_t cuts) {
-    uint64_t ends = FULL_MASK;
-    for (uint32_t axis = 0; axis < 3; axis++) {
-        uint64_t slabs = bit(CUTS_AN_AXIS * axis_stride(axis));
-        for (uint32_t slab = 0; slab < CUTS_AN_AXIS; slab++)
-            slabs |= (uint64_t)(cuts >> (axis * CUTS_AN_AXIS + slab) & 1) << slab * axis_stride(axis);
-        ends &= slabs * slab_mask(axis, 0);
-    }
-    return ends;
+/// The last cell of each block. An axis's cuts are spread out to the first cells of their slabs.
+HOT uint64_t block_ends(uint64_t cuts) {
+    const uint64_t x = (cuts & 7) | 8, y = ((cuts >> 3 & 7) * 0x49 & 0x111) | 0x1000;
+    const uint64_t z = ((cuts >> 6) * 0x40008001 & 0x100010001) | bit(48);
+    return x * y * z;
 }
 
 HOT uint32_t choice_in(const uint64_t planes[CHOICE_PLANES], uint32_t cell) {
@@ -101,15 +109,22 @@ HOT uint32_t choice_in(const uint64_t planes[CHOICE_PLANES], uint32_t cell) {
 }
 
 /// Lists each block's choice, and gives their number. The first must be 0, so two colours may change places.
-static uint32_t list_blocks(const leaf_plan *plan, uint32_t *indices, uint8_t choices[NODE_CELLS]) {
+static uint32_t list_blocks(const leaf_parts *leaf, const leaf_plan *plan, uint32_t *indices,
+                            uint8_t *restrict choices) {
     uint64_t ends = block_ends(plan->header >> CUTS_SHIFT);
+    const uint32_t count = bit_count(ends);
+    if (leaf->mask == FULL_MASK) {
+        for (; ends; choices += 8) { // Eight at a time, to miss fewer jumps. Those past the end are not used.
+            for (uint32_t i = 0; i < 8; i++, ends &= ends - 1) choices[i] = leaf->choices[lowest_bit(ends | bit(63))];
+        }
+        return count;
+    }
     const uint32_t first = choice_in(plan->planes, lowest_bit(ends)), index = indices[first];
     uint8_t renamed[1 << CHOICE_PLANES] = {(uint8_t)first, 1, 2, 3, 4, 5, 6, 7};
     renamed[first] = 0;
     indices[first] = indices[0];
     indices[0] = index;
-    uint32_t count = 0;
-    while (ends) choices[count++] = renamed[choice_in(plan->planes, take_bit(&ends))];
+    while (ends) *choices++ = renamed[choice_in(plan->planes, take_bit(&ends))];
     return count;
 }
 
@@ -130,14 +145,30 @@ HOT void put_bits(bit_writer *writer, uint32_t value, uint32_t width) {
     writer->count -= full;
 }
 
-/// Squeezes eight bytes at a time together, by halves. A choice has at most four bits.
-HOT void put_choices(bit_writer *writer, const uint8_t *choices, uint32_t count, uint32_t width) {
+/// Squeezes eight bytes together, by halves. A choice has at most four bits.
+HOT uint32_t squeeze(uint64_t eight, uint32_t width) {
+    eight = (eight & 0x00FF00FF00FF00FFU) | (eight >> 8 & 0x00FF00FF00FF00FFU) << width;
+    eight = (eight & 0x0000FFFF0000FFFFU) | (eight >> 16 & 0x0000FFFF0000FFFFU) << 2 * width;
+    return (uint32_t)(eight | eight >> 32 << 4 * width);
+}
+
+HOT void put_wide_choices(bit_writer *writer, const uint8_t *choices, uint32_t count, uint32_t width) {
     for (uint32_t done = 0; done < count; done += 8) {
         const uint32_t taken = MIN(8, count - done);
-        uint64_t eight = load_u64(choices + done) & FULL_MASK >> (64 - 8 * taken);
-        eight = (eight & 0x00FF00FF00FF00FFU) | (eight >> 8 & 0x00FF00FF00FF00FFU) << width;
-        eight = (eight & 0x0000FFFF0000FFFFU) | (eight >> 16 & 0x0000FFFF0000FFFFU) << 2 * width;
-        put_bits(writer, (uint32_t)(eight | eight >> 32 << 4 * width), taken * width);
+        put_bits(writer, squeeze(load_u64(choices + done) & FULL_MASK >> (64 - 8 * taken), width), taken * width);
+    }
+}
+
+/// It loads NODE_CELLS bytes. Choices of one bit, which are the commonest, need no loop.
+HOT void put_choices(bit_writer *writer, const uint8_t *choices, uint32_t count, uint32_t width) {
+    if (width == 1) {
+        const uint64_t bits = mask_of_flags(choices) & (bit(count) - 1);
+        put_bits(writer, (uint32_t)bits, MIN(count, 32));
+        if (count > 32) put_bits(writer, (uint32_t)(bits >> 32), count - 32);
+    } else if (width == 2) {
+        put_wide_choices(writer, choices, count, 2);
+    } else {
+        put_wide_choices(writer, choices, count, width);
     }
 }
 
@@ -153,7 +184,7 @@ void kst_leaf_write(const leaf_parts *leaf, const uint32_t *indices, uint32_t in
     const uint8_t *choices = leaf->choices;
     if (!IS_BY_VOXEL(plan->header)) {
         for (uint32_t color = 0; color < leaf->colors; color++) block_indices[color] = indices[color];
-        entries = list_blocks(plan, block_indices, block_choices);
+        entries = list_blocks(leaf, plan, block_indices, block_choices);
         indices = block_indices;
         choices = block_choices;
     }

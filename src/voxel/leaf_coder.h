@@ -9,7 +9,7 @@ typedef struct leaf_parts {
     uint64_t mask;
     uint32_t voxels, colors;
     const karst_voxel *values; ///< In order of appearance.
-    const uint8_t *choices;    ///< For each voxel, if there are several colours. A u64 may be loaded from any of them.
+    const uint8_t *choices;    ///< For each voxel, if there are several colours. Loads may run NODE_CELLS bytes past.
     bool solid;
 } leaf_parts;
 
@@ -19,8 +19,8 @@ enum { CHOICE_PLANES = 3 };
 typedef struct leaf_plan {
     uint32_t header; ///< The form, and any cuts.
     uint32_t words;
-    uint64_t
-        planes[CHOICE_PLANES]; ///< If it is coded by block: the bits of each block's choice, in the block's last cell.
+    uint64_t planes[CHOICE_PLANES]; ///< If it is by block and has air: the bits of each block's choice, in the block's
+                                    ///< last cell.
 } leaf_plan;
 
 /// What the leaves of one chunk have in common. Start with no misses.

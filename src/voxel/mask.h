@@ -4,6 +4,10 @@
 
 #include "base/bits.h"
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 /// How far apart, in bits, neighbours along an axis are.
 HOT uint32_t axis_stride(uint32_t axis) { return 1U << 2 * axis; }
 
@@ -25,13 +29,23 @@ HOT uint64_t slabs_mask(uint32_t axis, uint32_t first, uint32_t last) {
     return below[axis][last + 1] & ~below[axis][first];
 }
 
-/// Gathers a byte of 0 or 1 for each cell into a mask.
-HOT uint64_t mask_of_flags(const uint8_t flags[64]) {
+/// Gathers one bit of a byte for each cell into a mask.
+HOT uint64_t mask_of_bit(const uint8_t bytes[64], uint32_t which) {
     uint64_t mask = 0;
+#ifdef __SSE2__
+    for (uint32_t first = 0; first < 64; first += 16) {
+        const __m128i sixteen = _mm_loadu_si128((const __m128i *)(const void *)(bytes + first));
+        mask |= (uint64_t)(uint32_t)_mm_movemask_epi8(_mm_slli_epi64(sixteen, (int)(7 - which))) << first;
+    }
+#else
     for (uint32_t first = 0; first < 64; first += 8)
-        mask |= load_u64(flags + first) * 0x0102040810204080U >> 56 << first;
+        mask |= (load_u64(bytes + first) >> which & 0x0101010101010101U) * 0x0102040810204080U >> 56 << first;
+#endif
     return mask;
 }
+
+/// Likewise for bytes of 0 or 1.
+HOT uint64_t mask_of_flags(const uint8_t flags[64]) { return mask_of_bit(flags, 0); }
 
 /// The box around the cells of a mask that is not empty.
 typedef struct mask_box {

@@ -19,7 +19,7 @@ karst_status kst_stage_draft(packer *packing, const record_draft *record, uint32
         if (memcmp(staged_words(packing, *id), record->words, bytes) == 0) return KARST_OK;
     }
     *id = (uint32_t)packing->items.count;
-    TRY(ARRAY_RESERVE(packing->allocator, &packing->words, record->size + OVERREAD_WORDS));
+    TRY(ARRAY_RESERVE(packing->allocator, &packing->words, record->size + NODE_CELLS / 4)); // See leaf_parts.
     TRY(ARRAY_PUSH(packing->allocator, &packing->items,
                    (staged){.first = (uint32_t)packing->words.count, .size = record->size, .level = record->level}));
     memcpy(packing->words.items + packing->words.count, record->words, bytes);
