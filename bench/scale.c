@@ -1,6 +1,6 @@
-// A world of a billion surface voxels in an ordinary grid: it is built, saved, opened, traced, drawn and edited.
-#include "bench.h"
-#include "harness/frame.h"
+// A world of a billion surface voxels in an ordinary grid: it is built, saved, opened and edited.
+#include "scale.h"
+
 #include "harness/surface.h"
 #include "peak_memory/resident.h"
 
@@ -8,25 +8,17 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { LOWEST = -128, HIGHEST = 383, CARVES = 1000, CARVE_RADIUS = 8, WRITES = 100000, LOW_HEIGHT = 30 };
+enum { LOWEST = -128, HIGHEST = 383, CARVES = 1000, CARVE_RADIUS = 8, WRITES = 100000 };
 
 #define MARKER KARST_RGB(255, 0, 255)
 
-typedef struct vast_world {
-    bench *run;
-    karst_box box;
-    karst_grid *grid;
-    karst_pool *pool;
-    double stage_start;
-} vast_world;
-
-static void begin_stage(vast_world *world) {
+void begin_stage(vast_world *world) {
     malloc_trim(0);
     reset_peak_resident_bytes();
     world->stage_start = clock_seconds();
 }
 
-static void end_stage(const vast_world *world, const char *name) {
+void end_stage(const vast_world *world, const char *name) {
     report *out = &world->run->report;
     report_row(out, (row){.value = clock_seconds() - world->stage_start, .unit = "s"}, "scale %s", name);
     report_row(out, (row){.value = (double)peak_resident_bytes() / 1e6, .unit = "MB"}, "scale %s peak memory", name);
@@ -111,65 +103,10 @@ static void save_and_open(vast_world *world) {
     if (hash_of(world->grid) != built) fail("scale: the opened world is not the one that was built");
 }
 
-static karst_ivec3 top_voxel(const karst_grid *grid, int32_t x, int32_t z) {
+karst_ivec3 top_voxel(const karst_grid *grid, int32_t x, int32_t z) {
     karst_ground ground = {.struct_size = sizeof ground};
     require(karst_grid_ground(grid, (karst_ivec3){x, HIGHEST, z}, &ground));
     return (karst_ivec3){x, ground.top_y, z};
-}
-
-/// City's camera, moved so that it stands to the world as it does to city: `zoom` times as far from the middle of the
-/// ground.
-static karst_camera transplant(const scene *city, const karst_camera *camera, double zoom) {
-    const karst_box *bounds = &city->bounds;
-    const karst_dvec3 middle = {(bounds->min.x + bounds->max.x) / 2.0, bounds->min.y,
-                                (bounds->min.z + bounds->max.z) / 2.0};
-    const karst_dvec3 eye = camera->eye, target = camera->target;
-    karst_camera moved = *camera;
-    moved.eye = (karst_dvec3){(eye.x - middle.x) * zoom, (eye.y - middle.y) * zoom, (eye.z - middle.z) * zoom};
-    moved.target =
-        (karst_dvec3){moved.eye.x + target.x - eye.x, moved.eye.y + target.y - eye.y, moved.eye.z + target.z - eye.z};
-    return moved;
-}
-
-static double share_that_hit(const frame *picture) {
-    size_t hits = 0;
-    for (size_t pixel = 0; pixel < VIEW_PIXELS; pixel++) hits += picture->planes.values[pixel] != KARST_AIR;
-    return 100.0 * (double)hits / VIEW_PIXELS;
-}
-
-static void race_view(const vast_world *world, karst_camera camera, const scene *city, const view *peer,
-                      const char *name) {
-    bench *run = world->run;
-    const view from = {.camera = camera};
-    frame ours = frame_create(&(scene){.grid = world->grid}, &from, run->kernel);
-    frame theirs = frame_create(city, peer, run->kernel);
-    contender both[] = {{.run = frame_trace, .context = &ours}, {.run = frame_trace, .context = &theirs}};
-    race(both, COUNT_OF(both), run->rounds);
-    const double each = 1e9 / VIEW_PIXELS;
-    report_row(
-        &run->report,
-        (row){both[0].best_seconds * each, "ns a ray", both[1].best_seconds * each, "city", {RATIO_AT_MOST, 2}, false},
-        "scale %s", name);
-    report_row(&run->report,
-               (row){.value = share_that_hit(&ours), .unit = "%", .peer = share_that_hit(&theirs), .peer_name = "city"},
-               "scale %s rays that hit", name);
-    frame_release(&ours);
-    frame_release(&theirs);
-}
-
-static void draw(vast_world *world, const karst_camera *camera, const char *name) {
-    karst_renderer *renderer;
-    uint8_t *pixels = allocate(VIEW_PIXELS, 4);
-    begin_stage(world);
-    require(karst_renderer_create(
-        KARST_DESC(karst_renderer_desc, .kernel = world->run->kernel, .tasks = karst_pool_tasks(world->pool)),
-        &renderer));
-    require(karst_renderer_draw(renderer, world->grid, camera,
-                                KARST_DESC(karst_picture, .mode = KARST_RENDER_LIT, .width = VIEW_WIDTH,
-                                           .height = VIEW_HEIGHT, .pixels = pixels)));
-    end_stage(world, name);
-    karst_renderer_destroy(renderer);
-    free(pixels);
 }
 
 /// What a camera high above a column shows of it.
@@ -219,23 +156,6 @@ static void edit(vast_world *world) {
     report_size(world, "as edited");
 }
 
-static void look(vast_world *world, const scene *city) {
-    const view *far = &city->views[0], *near = &city->views[1];
-    const double zoom = (double)world->run->world_side / (city->bounds.max.x - city->bounds.min.x + 1);
-    const karst_camera above = transplant(city, &near->camera, 1), whole = transplant(city, &far->camera, zoom);
-    karst_camera low = above;
-    const double drop = low.eye.y - top_voxel(world->grid, (int32_t)low.eye.x, (int32_t)low.eye.z).y - LOW_HEIGHT;
-    low.eye.y -= drop;
-    low.target.y -= drop;
-
-    race_view(world, low, city, near, "low");
-    race_view(world, above, city, near, "near");
-    race_view(world, transplant(city, &far->camera, 1), city, far, "far");
-    race_view(world, whole, city, far, "whole");
-    draw(world, &above, "draw near");
-    draw(world, &whole, "draw whole");
-}
-
 void bench_scale(bench *run) {
     const scene *city = run->scenes;
     if (city->id != CITY) return;
@@ -246,7 +166,7 @@ void bench_scale(bench *run) {
     count(&world);
     save_and_open(&world);
 
-    look(&world, city);
+    look_at_world(&world, city);
     edit(&world);
     karst_grid_destroy(world.grid);
     karst_pool_destroy(world.pool);

@@ -95,7 +95,7 @@ void kst_shot_trace_tile(const shot *taken, uint32_t x, uint32_t y, const pixel_
     if (aim->vast || !aim->tree.root.record || !target_is_near(aim, pixels.origin)) {
         trace_as_rays(taken, x, y, &pixels);
     } else if (!kst_trace_tile(taken->tracer, aim, &pixels)) {
-        kst_kernel_plain.trace_tile(aim, &pixels);
+        kst_trace_tile_apart(taken->tracer, aim, &pixels);
     }
     for (uint32_t row = 0; planes->reads && row < pixels.height; row++) {
         uint32_t *reads = planes->reads + first + (size_t)row * planes->width;

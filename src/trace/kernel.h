@@ -135,6 +135,8 @@ typedef struct fan {
 typedef struct kernel {
     /// Invalid rays miss. Gives whether all were valid.
     bool (*trace_batch)(const trace_target *aim, const ray_batch *batch);
+    /// Traces what is plotted already. Each hit has its time for a distance, and for a limit only its course's.
+    void (*trace_courses)(const trace_target *aim, const course *rays, size_t count, karst_hit *hits);
     /// May decline, by returning false, a tile whose rays lie too far apart to share a walk.
     bool (*trace_tile)(const trace_target *aim, const tile *pixels);
     /// Finds the rays that meet a cell and, unless `values` is NULL, the first value that each of those meets. It may
@@ -154,6 +156,9 @@ bool kst_trace_batch(const kernel *chosen, const trace_target *aim, const ray_ba
 
 /// Likewise for a tile, which may be declined.
 bool kst_trace_tile(const kernel *chosen, const trace_target *aim, const tile *pixels);
+
+/// Traces the rays of a tile that has been declined as a batch, with the same results.
+void kst_trace_tile_apart(const kernel *chosen, const trace_target *aim, const tile *pixels);
 
 /// The ray of one of a tile's pixels, and how far it goes in a time of 1.
 course kst_pixel_course(const trace_target *aim, const tile *pixels, uint32_t x, uint32_t y, float *length);

@@ -2,4 +2,4 @@
 #include "trace/simd_batch.h"
 #include "trace/simd_fan.h"
 
-const kernel kst_kernel_avx2 = {trace_batch, trace_tile, trace_sheaf, trace_fan};
+const kernel kst_kernel_avx2 = {trace_batch, trace_courses, trace_tile, trace_sheaf, trace_fan};

@@ -48,17 +48,34 @@ karst_hit kst_trace_pixel(const trace_target *aim, const course *ray, float leng
     return pixel_hit(aim, ray, length, leaf_value(landed.leaf, landed.cell), &landed, entry);
 }
 
-static bool trace_tile(const trace_target *aim, const tile *pixels) {
+static void trace_courses(const trace_target *aim, const course *rays, size_t count, karst_hit *hits) {
+    for (size_t i = 0; i < count; i++) hits[i] = kst_trace_pixel(aim, &rays[i], 1);
+}
+
+void kst_trace_tile_apart(const kernel *chosen, const trace_target *aim, const tile *pixels) {
+    course rays[TILE_PIXELS];
+    karst_hit hits[TILE_PIXELS];
+    float lengths[TILE_PIXELS];
+    uint8_t places[TILE_PIXELS];
+    size_t count = 0;
     for (uint32_t y = 0; y < pixels->height; y++) {
         for (uint32_t x = 0; x < pixels->width; x++) {
             if (!tile_wants(pixels, x, y)) continue;
-            float length;
-            const course ray = kst_pixel_course(aim, pixels, x, y, &length);
-            const karst_hit hit = kst_trace_pixel(aim, &ray, length);
-            tile_store(pixels, x, y, &hit);
+            rays[count] = kst_pixel_course(aim, pixels, x, y, &lengths[count]);
+            places[count++] = (uint8_t)(y * TILE_SIDE + x);
         }
     }
+    if (count == 0) return;
+    chosen->trace_courses(aim, rays, count, hits);
+    for (size_t i = 0; i < count; i++) {
+        hits[i].distance = (float)hits[i].distance * lengths[i];
+        tile_store(pixels, places[i] % TILE_SIDE, places[i] / TILE_SIDE, &hits[i]);
+    }
+}
+
+static bool trace_tile(const trace_target *aim, const tile *pixels) {
+    kst_trace_tile_apart(&kst_kernel_plain, aim, pixels);
     return true;
 }
 
-const kernel kst_kernel_plain = {trace_batch, trace_tile, NULL, NULL};
+const kernel kst_kernel_plain = {trace_batch, trace_courses, trace_tile, NULL, NULL};

@@ -148,6 +148,20 @@ static bool land_among_shapes(const flight *rays, uint32_t slot, const trace_tar
     return false;
 }
 
+/// Likewise for a ray that came plotted.
+static bool land_course(const flight *rays, uint32_t slot, const launcher *source) {
+    const course *ray = &source->courses[rays->ray[slot]];
+    for (uint64_t cells = rays->cells[slot]; cells;) {
+        landing landed;
+        crossing entry = land_in(rays, slot, take_bit(&cells), &landed);
+        const karst_voxel value = leaf_value(landed.leaf, landed.cell);
+        if (source->aim->partial_traits && !kst_course_strike(source->aim, ray, value, &landed, &entry)) continue;
+        source->batch->hits[rays->ray[slot]] = pixel_hit(source->aim, ray, 1, value, &landed, entry);
+        return true;
+    }
+    return false;
+}
+
 /// Does for a ray that has passed its leaf what the vector loop would have done, had it crossed no cell there.
 HOT void leave_leaf(flight *rays, uint32_t slot, outcomes *next) {
     const uint32_t open = rays->open_spans[slot] & ~1U, lowest = open & -open;
@@ -160,19 +174,19 @@ HOT void leave_leaf(flight *rays, uint32_t slot, outcomes *next) {
     next->above_chunks |= (uint64_t)(lowest > level_span(SMALL_CHUNK_LEVEL - 1)) << slot;
 }
 
-static void settle_shapes(flight *rays, outcomes *next, const trace_target *aim, const ray_batch *batch) {
-    for (uint64_t landed = next->landed; landed;) {
-        const uint32_t slot = take_bit(&landed);
-        if (!land_among_shapes(rays, slot, aim, batch)) leave_leaf(rays, slot, next);
-    }
-}
-
 /// Answers the rays that have landed, and gives all whose slots are free.
-static uint64_t retire(flight *rays, outcomes *next, const trace_target *aim, const ray_batch *batch) {
-    if (aim->partial_traits) {
-        settle_shapes(rays, next, aim, batch);
-    } else {
+static uint64_t retire(flight *rays, outcomes *next, const launcher *source) {
+    const trace_target *aim = source->aim;
+    const ray_batch *batch = source->batch;
+    if (!aim->partial_traits && !source->courses) {
         for (uint64_t landed = next->landed; landed;) land(rays, take_bit(&landed), aim, batch);
+    } else {
+        for (uint64_t landed = next->landed; landed;) {
+            const uint32_t slot = take_bit(&landed);
+            const bool stops =
+                source->courses ? land_course(rays, slot, source) : land_among_shapes(rays, slot, aim, batch);
+            if (!stops) leave_leaf(rays, slot, next);
+        }
     }
     const uint64_t ended = next->landed | next->lost;
     next->landed = next->lost = 0;
@@ -201,25 +215,31 @@ static uint64_t close_ranks(flight *rays, uint64_t busy, uint32_t top_level) {
     return busy;
 }
 
-static bool trace_batch(const trace_target *aim, const ray_batch *batch) {
+static bool fly(const trace_target *aim, const ray_batch *batch, const course *plotted) {
     flight rays;
     memset(&rays, 0, offsetof(flight, tested)); // Idle lanes compute too, and are ignored.
     for (uint32_t slot = 0; slot < SLOTS; slot++) rays.tested[slot] = aim->tree.root.record;
     rays.width = SLOTS;
     launcher source;
-    launcher_begin(&source, aim, batch);
+    launcher_begin(&source, aim, batch, plotted);
     outcomes next = {0, 0, 0};
     for (uint64_t busy = 0;;) {
         busy = ~launch(&rays, &source, ~busy, &next);
         const bool is_drained = launcher_is_empty(&source);
         if (is_drained && !busy) return source.all_valid;
-        uint64_t going = busy &= ~retire(&rays, &next, aim, batch);
+        uint64_t going = busy &= ~retire(&rays, &next, &source);
         advance_above_chunks(&rays, &going, next.above_chunks & going);
         advance_in_chunks(&rays, going);
         if (is_drained) busy = close_ranks(&rays, busy, aim->tree.at.level);
         next = test_all_nodes(&rays, busy);
-        busy &= ~retire(&rays, &next, aim, batch);
+        busy &= ~retire(&rays, &next, &source);
     }
+}
+
+static bool trace_batch(const trace_target *aim, const ray_batch *batch) { return fly(aim, batch, NULL); }
+
+static void trace_courses(const trace_target *aim, const course *rays, size_t count, karst_hit *hits) {
+    fly(aim, &(ray_batch){NULL, count, hits, NULL}, rays);
 }
 
 #endif

@@ -41,6 +41,7 @@ typedef struct beam {
     const trace_target *rough; ///< The target if it is rough, and otherwise NULL.
     bool launched, wants_cells;
     uint32_t leaf_count;
+    float farthest;     ///< The last plane of the main axis at which leaves are worth a beam.
     int32_t nodes_left; ///< Below 0 once the walk has been given up.
     ray_bounds whole;   ///< The same in every lane.
     ray_bounds by_group[GROUP_VECTORS];

@@ -125,7 +125,9 @@ static pixel_set trace_fan(const trace_target *aim, fan *rays) {
     pixel_set answered = {{0}};
     beam walk;
     walk.wants_cells = true;
-    walk.rough = NULL; // Its caller settles shapes.
+    walk.main_axis = 0;
+    walk.farthest = INFINITY; // On any axis.
+    walk.rough = NULL;        // Its caller settles shapes.
     for (pixel_set left = rays->wanted; pixel_set_count(&left) >= FEWEST_IN_FAN;) {
         const pixel_set chosen = first_octant(rays, &left, &walk.mirror);
         left = pixel_set_without(left, &chosen);

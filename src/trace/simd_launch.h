@@ -12,16 +12,18 @@ typedef struct launcher {
     size_t first, next; ///< Its first ray, and the one after its last.
     const trace_target *aim;
     const ray_batch *batch;
+    const course *courses; ///< In place of the batch's rays, or NULL.
     target_planes planes;
     bool all_valid;
 } launcher;
 
 /// Field by field, since most of the runway needs no zeros.
-HOT void launcher_begin(launcher *source, const trace_target *aim, const ray_batch *batch) {
+HOT void launcher_begin(launcher *source, const trace_target *aim, const ray_batch *batch, const course *plotted) {
     memset(&source->runway, 0, offsetof(flight, tested));
     source->ready = source->first = source->next = 0;
     source->aim = aim;
     source->batch = batch;
+    source->courses = plotted;
     source->planes = planes_of_target(aim);
     source->all_valid = true;
 }
@@ -52,22 +54,52 @@ HOT void prefetch_rays(const ray_batch *batch, size_t first) {
         __builtin_prefetch((const char *)&batch->hits[first] + i, 1);
 }
 
+/// Plots `count` rays onto the runway. Gives those that may go down to their origins, and thins out `traced`.
+HOT uint64_t plot_runway(launcher *source, uint32_t count, uint64_t *traced) {
+    const ray_batch batch = *source->batch;
+    uint64_t plotted = 0;
+    for (uint32_t first = 0; first < count; first += LANES) {
+        const karst_ray *given = batch.rays + source->first + first;
+        karst_ray padded[LANES];
+        if (count - first < LANES)
+            given = memcpy(memset(padded, 0, sizeof padded), given, (count - first) * sizeof *given);
+        prefetch_rays(&batch, source->first + first + SLOTS);
+        plotted |= plot_slots(&source->runway, first, &source->planes, given, traced);
+    }
+    if (*traced & ~plotted) *traced &= ~plot_slowly(source, *traced & ~plotted);
+    return plotted;
+}
+
+/// Likewise for rays that come plotted.
+__attribute__((noinline)) static uint64_t copy_courses(launcher *source, uint32_t count, uint64_t *traced) {
+    const double least_gap = 1e-20; // With any pace, its time is not rounded to 0.
+    uint64_t plotted = 0;
+    for (uint32_t slot = 0; slot < count; slot++) {
+        const course *ray = &source->courses[source->first + slot];
+        float limit = (float)ray->limit;
+        bool starts_in_cell = true;
+        for (uint32_t axis = 0; axis < 3; axis++) {
+            const int64_t far = ray->corner[axis] + source->planes.reach_far[axis][is_mirrored(ray->mirror, axis)];
+            limit = MIN(limit, (float)course_time(ray, axis, far, false));
+            starts_in_cell &= ray->gap[axis] > least_gap && ray->gap[axis] <= 1;
+        }
+        set_course(&source->runway, slot, ray);
+        source->runway.limit[slot] = limit;
+        plotted |= (uint64_t)starts_in_cell << slot;
+        *traced &= ~((uint64_t)(limit <= 0) << slot);
+    }
+    return plotted;
+}
+
 /// Fills the runway with the next rays. Each is answered as a miss, until it lands.
 __attribute__((noinline)) static void fill_runway(launcher *source) {
     const ray_batch batch = *source->batch;
     const size_t start = source->first = source->next;
     const uint32_t count = (uint32_t)MIN(batch.count - start, SLOTS);
-    uint64_t traced = FULL_MASK >> (SLOTS - count), plotted = 0;
+    uint64_t traced = FULL_MASK >> (SLOTS - count);
     source->next += count;
-    for (uint32_t first = 0; first < count; first += LANES) {
-        const karst_ray *given = batch.rays + start + first;
-        karst_ray padded[LANES];
-        if (count - first < LANES)
-            given = memcpy(memset(padded, 0, sizeof padded), given, (count - first) * sizeof *given);
-        prefetch_rays(&batch, start + first + SLOTS);
-        plotted |= plot_slots(&source->runway, first, &source->planes, given, &traced);
-    }
-    if (traced & ~plotted) traced &= ~plot_slowly(source, traced & ~plotted);
+    const uint64_t plotted =
+        source->courses ? copy_courses(source, count, &traced) : plot_runway(source, count, &traced);
     for (size_t i = 0; i < count; i++) batch_answer(&batch, start + i, miss());
     source->ready = take_off(&source->runway, &source->aim->tree, traced, plotted);
 }

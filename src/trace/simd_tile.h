@@ -5,9 +5,12 @@
 #include "trace/simd_hits.h"
 #include "trace/simd_rough.h"
 
+#include <float.h>
+
 /// A beam visits all that lies between its rays, which is far more than they meet where voxels are much smaller than
-/// pixels. After this many nodes, tracing each ray alone is cheaper.
-enum { MOST_WALKED_NODES = 1024 };
+/// pixels. It gives way to a batch after this many nodes, or on coming to leaves where pixels are this many voxels
+/// apart.
+enum { MOST_WALKED_NODES = 1024, WIDEST_PIXEL = 3 };
 
 HOT void stop_rays(beam *rays, uint32_t number, vmask hit, const vfloat planes[3], vint value) {
     ray_group *group = &rays->groups[number];
@@ -106,17 +109,29 @@ HOT void walk_node(beam *rays, node n, int4 corner, int32_t cell_span, uint64_t 
 }
 
 static void walk_children(beam *rays, node parent, int4 corner, int32_t cell_span, uint64_t groups) {
+    if (cell_span == 4 && (float)corner[rays->main_axis] > rays->farthest) rays->nodes_left = 0;
     if (--rays->nodes_left < 0) {
         rays->flying = 0;
         return;
     }
     uint64_t cells = mask_mirror(record_mask(parent.record), rays->mirror) & cells_meeting(rays, corner, cell_span);
+    // In a large world each of these is a cache miss, and so they overlap.
+    for (uint64_t left = cells; cell_span <= 16 && left;)
+        __builtin_prefetch(node_child(parent, take_bit(&left) ^ rays->mirror).record);
     for (; cells && groups; groups &= rays->flying) {
         const int32_t cell = (int32_t)take_bit(&cells);
         const int4 steps = (int4){cell, cell >> 2, cell >> 4} & 3;
         walk_node(rays, node_child(parent, (uint32_t)cell ^ rays->mirror), corner + steps * cell_span, cell_span >> 2,
                   groups);
     }
+}
+
+/// Where pixels come to be WIDEST_PIXEL apart, for rays with this speed along the main axis.
+HOT float farthest_plane(const tile *pixels, float speed) {
+    const float *step = pixels->parallel ? pixels->move_right : pixels->turn_right;
+    const float length = sqrtf(step[0] * step[0] + step[1] * step[1] + step[2] * step[2]);
+    if (pixels->parallel) return length > WIDEST_PIXEL ? -INFINITY : INFINITY;
+    return WIDEST_PIXEL * speed / MAX(length, FLT_MIN);
 }
 
 /// Which axes the tile's rays move down, as mirrors: some of the rays, and all of them. Finds the main axis, and
@@ -138,6 +153,7 @@ static bool survey_tile(beam *rays, uint32_t *some, uint32_t *all) {
         fastest = MAX(fastest, MAX(most, -least));
         if (slowest[axis] > slowest[rays->main_axis]) rays->main_axis = axis;
     }
+    rays->farthest = farthest_plane(rays->pixels, slowest[rays->main_axis]);
     return slowest[rays->main_axis] * 4 >= fastest && fastest < 1e6F;
 }
 

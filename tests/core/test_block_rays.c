@@ -134,6 +134,32 @@ TEST(cameras_hit_shapes_where_they_hit_small_voxels) {
     karst_grid_destroy(grid);
 }
 
+/// Such tiles go as batches, which must give the plain kernel's bits.
+TEST(every_kernel_hits_the_same_shapes_where_pixels_are_voxels_apart) {
+    enum { WIDTH = 21, HEIGHT = 19 };
+    karst_grid *grid = garden_create(cube_around(all(0), 24), 9, 6);
+    const karst_camera cameras[] = {
+        {sizeof *cameras, .eye = {91.3, 77.1, -83.7}, .fov_degrees = 34},
+        {sizeof *cameras, .eye = {0, 120, 0}, .fov_degrees = 40},
+        {sizeof *cameras, KARST_ORTHOGRAPHIC, .eye = {-9.13, 3.71, 8.37}, .view_height = 70},
+        {sizeof *cameras, KARST_ORTHOGRAPHIC, .eye = {0, 0, 40}, .view_height = 4 * HEIGHT}};
+    for (size_t view = 0; view < COUNT_OF(cameras); view++) {
+        karst_hit_planes plain =
+            shot_take(grid, &cameras[view], WIDTH, HEIGHT, KARST_DESC(karst_trace_desc, .kernel = KARST_KERNEL_PLAIN));
+        int hits = 0;
+        for (int pixel = 0; pixel < WIDTH * HEIGHT; pixel++) hits += plain.values[pixel] != KARST_AIR;
+        assert_in_range(hits, WIDTH * HEIGHT / 10, WIDTH * HEIGHT - 1);
+        FOR_EACH_KERNEL(kernel) {
+            karst_hit_planes other =
+                shot_take(grid, &cameras[view], WIDTH, HEIGHT, KARST_DESC(karst_trace_desc, .kernel = kernel));
+            assert_true(shots_equal(&plain, &other));
+            shot_destroy(&other);
+        }
+        shot_destroy(&plain);
+    }
+    karst_grid_destroy(grid);
+}
+
 TEST(a_ray_along_the_top_of_a_slab_passes_and_one_that_starts_on_it_hits) {
     karst_grid *grid = garden_create(cube_around(all(0), 0), 1, 0);
     karst_hit hit;
@@ -153,6 +179,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rays_hit_shapes_where_they_hit_small_voxels),
         cmocka_unit_test(cameras_hit_shapes_where_they_hit_small_voxels),
+        cmocka_unit_test(every_kernel_hits_the_same_shapes_where_pixels_are_voxels_apart),
         cmocka_unit_test(a_ray_along_the_top_of_a_slab_passes_and_one_that_starts_on_it_hits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
