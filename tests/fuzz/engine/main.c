@@ -21,6 +21,10 @@ static scratch *folder;
 static double seconds;
 static size_t loaded;
 
+/// An even sample of the inputs that have loaded. libFuzzer keeps mostly those that reach a new error, and changing one
+/// of those seldom gets as far as a load.
+static blob sound[256];
+
 static const char *flag_value(char **arguments, const char *flag) {
     for (; *arguments; arguments++) {
         if (strncmp(*arguments, flag, strlen(flag)) == 0) return *arguments + strlen(flag);
@@ -68,6 +72,14 @@ int LLVMFuzzerInitialize(const int *count, char ***arguments) {
 
 static void set_timer(time_t delay) { (void)setitimer(ITIMER_PROF, &(struct itimerval){.it_value = {delay, 0}}, NULL); }
 
+static void keep_sound(const uint8_t *data, size_t size) {
+    const size_t place = loaded < COUNT_OF(sound) ? loaded : (size_t)(rng_next(&(rng){loaded}) % loaded);
+    loaded++;
+    if (place >= COUNT_OF(sound)) return;
+    sound[place].size = 0;
+    (void)blob_add(&sound[place], data, size);
+}
+
 static void stop(void) {
     (void)printf("stat::loaded: %zu\n", loaded);
     (void)fflush(stdout);
@@ -79,7 +91,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     // libFuzzer's own paths are from where it started.
     if (chdir(folder->path) != 0) abort();
     set_timer(PATIENCE_SECONDS);
-    loaded += target_run(target, data, size) == KARST_OK;
+    if (target_run(target, data, size) == KARST_OK) keep_sound(data, size);
     set_timer(0);
     if (fchdir(folder->home) != 0) abort();
     if (seconds > 0 && (double)clock() > seconds * CLOCKS_PER_SEC) stop();
@@ -88,6 +100,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t capacity, unsigned seed) {
     rng random = {seed};
+    const size_t place = rng_below(&random, 6 * COUNT_OF(sound));
+    if (place < COUNT_OF(sound) && sound[place].size > 0 && sound[place].size <= capacity) {
+        size = sound[place].size;
+        memcpy(data, sound[place].data, size);
+    }
     const bool is_json = target_parser(target, data, size)->reads_json;
     size_t changed = 0;
     if (rng_below(&random, 8) < (is_json ? 6U : 4U))
