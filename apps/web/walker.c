@@ -12,7 +12,7 @@ static const double walk_speed = 6, search_depth = 4096, lost_depth = 24, stilln
 static const double eye_rate = 14;
 
 static void resize(karst_character *is, double pace) {
-    double *const in_paces[] = {&is->radius,   &is->height,           &is->eye_height,          &is->step_height,
+    double *const in_paces[] = {&is->radius,   &is->height,           &is->eye_height,          &is->max_step,
                                 &is->gravity,  &is->air_acceleration, &is->ground_acceleration, &is->swim_acceleration,
                                 &is->buoyancy, &is->jump_speed,       &is->fall_speed,          &is->swim_speed};
     for (size_t i = 0; i < COUNT_OF(in_paces); i++) *in_paces[i] *= pace;
@@ -80,7 +80,7 @@ problem walker_step(walker *self, stage *set, double seconds) {
     TRY_KARST(karst_entity_character(set->scene, set->walker, &self->is));
 
     const double eye_y = karst_character_eye(&self->is).y;
-    const double lag = clamped(eye_y - self->eye_y, 0, self->is.step_height) * exp(-eye_rate * seconds);
+    const double lag = clamped(eye_y - self->eye_y, 0, self->is.max_step) * exp(-eye_rate * seconds);
     self->eye_y = lag > 0.01 * set->pace ? eye_y - lag : eye_y;
     self->is_moving = self->eye_y != eye_y || length_of(minus(self->is.position, before)) > stillness * set->pace ||
                       !(self->is.state & (KARST_ON_GROUND | KARST_SWIMMING));

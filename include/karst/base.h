@@ -45,6 +45,13 @@ KARST_API const char *karst_last_error(void);
 /// the struct and set `struct_size` to its size.
 #define KARST_DESC(type, ...) (&(type){.struct_size = sizeof(type), __VA_ARGS__})
 
+/// An id of a type, with a number.
+#ifdef __cplusplus
+#define KARST_ID(type, number) (type{number})
+#else
+#define KARST_ID(type, number) ((type){number})
+#endif
+
 /// A cell. Axes are right-handed with +Y up, and cell i covers [i, i + 1).
 typedef struct karst_ivec3 {
     int32_t x, y, z;

@@ -42,7 +42,7 @@ typedef struct karst_character {
     double radius;              ///< Half its width along X and along Z. Default: 0.4.
     double height;              ///< Default: 1.8.
     double eye_height;          ///< Default: 1.62.
-    double step_height;         ///< The highest ledge that it walks up. Default: 1.05.
+    double max_step;            ///< The highest ledge that it walks up. Default: 1.05.
     double steepest;            ///< The greatest rise over run that it stands on. Default: 1.2, about 50 degrees.
     double gravity;             ///< Default: 24.
     double jump_speed;          ///< Default: 9.
@@ -74,18 +74,7 @@ typedef struct karst_character {
     karst_entity ride;    ///< What it stands on or swims in, or has just left. None on a lone grid.
     double submersion;    ///< The share of its height that is under water.
 
-    // What one step leaves for the next.
-    karst_dvec3 ride_origin;         ///< Where its ride was.
-    karst_quat ride_rotation;        ///< How that was turned.
-    double ride_scale;               ///< 0 if it rides nothing.
-    karst_dvec3 seen_origin;         ///< Where a lone grid was.
-    karst_quat seen_rotation;        ///< How that was turned.
-    double seen_scale;               ///< And its scale.
-    double buffer_left, coyote_left; ///< What remains of `jump_buffer` and `coyote_time`.
-    uint32_t old_buttons;            ///< Those that were held.
-    uint32_t press_spent;            ///< 1 once the press that is held has jumped.
-    uint32_t has_looked;             ///< 1 if it knows where the things around it were.
-    uint32_t reserved;
+    uint64_t memory[32]; ///< What one step leaves for the next. It is the library's own: copy it, and leave it alone.
 } karst_character;
 
 /// Fills in `character`, whose `struct_size` the caller sets, with the defaults. Any thread.

@@ -13,7 +13,7 @@ typedef struct karst_component {
 /// The built-in component "karst.grid". Names that start with "karst." are reserved for the library: register one only
 /// to load what was saved from a scene, since the calls below then store it unchecked. catalog.h lists the others,
 /// but for the toolbox's "karst.flood".
-#define KARST_PLACED_GRID ((karst_component){1})
+#define KARST_PLACED_GRID KARST_ID(karst_component, 1)
 
 /// The data of KARST_PLACED_GRID.
 typedef struct karst_placed_grid {
@@ -105,7 +105,7 @@ KARST_API karst_status karst_component_describe(const karst_scene *scene, karst_
 
 /// Stands for the scene itself in the calls below. Its components are the scene's settings, which are saved, undone
 /// and replicated like any others. It is no entity for any other call.
-#define KARST_SCENE_SETTINGS ((karst_entity){UINT64_C(1) << 32})
+#define KARST_SCENE_SETTINGS KARST_ID(karst_entity, UINT64_C(1) << 32)
 
 /// Adds a component to an entity, or overwrites the one that it has. NULL data is zeros. This and the next two calls
 /// refuse a list.

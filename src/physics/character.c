@@ -73,7 +73,7 @@ static karst_status fly(walker *who, double seconds) {
     const dvec3 wanted = dvec3_scale(wish, is->fly_speed);
     is->velocity = approach(is->velocity, wanted, is->ground_acceleration * seconds);
     is->state &= ~(uint32_t)KARST_ON_GROUND;
-    is->buffer_left = is->coyote_left = 0;
+    memory_of(is)->buffer_left = memory_of(is)->coyote_left = 0;
     if (is->mode == KARST_CHARACTER_NOCLIP) {
         who->feet = dvec3_along(who->feet, is->velocity, seconds);
         return KARST_OK;
@@ -86,17 +86,18 @@ static karst_status fly(walker *who, double seconds) {
 
 /// A press that is held under water leaps once the eyes are out.
 static void try_jump(karst_character *is, double seconds) {
-    const bool is_held = is->buttons & KARST_BUTTON_JUMP, is_new = is_held && !(is->old_buttons & KARST_BUTTON_JUMP);
+    const bool is_held = is->buttons & KARST_BUTTON_JUMP,
+               is_new = is_held && !(recalled(is)->old_buttons & KARST_BUTTON_JUMP);
     const bool floats = (is->state & (KARST_SWIMMING | KARST_EYES_UNDER_WATER)) == KARST_SWIMMING;
-    if (is_new) is->buffer_left = is->jump_buffer;
-    if (!is_held || is_new) is->press_spent = 0;
-    const bool wants = is_new || is->buffer_left > 0 || (floats && is_held && !is->press_spent);
-    const bool jumps = wants && (floats || is->state & KARST_ON_GROUND || is->coyote_left > 0);
-    is->buffer_left = jumps ? 0 : MAX(is->buffer_left - seconds, 0);
-    is->coyote_left = jumps ? 0 : MAX(is->coyote_left - seconds, 0);
+    if (is_new) memory_of(is)->buffer_left = is->jump_buffer;
+    if (!is_held || is_new) memory_of(is)->press_spent = 0;
+    const bool wants = is_new || recalled(is)->buffer_left > 0 || (floats && is_held && !recalled(is)->press_spent);
+    const bool jumps = wants && (floats || is->state & KARST_ON_GROUND || recalled(is)->coyote_left > 0);
+    memory_of(is)->buffer_left = jumps ? 0 : MAX(recalled(is)->buffer_left - seconds, 0);
+    memory_of(is)->coyote_left = jumps ? 0 : MAX(recalled(is)->coyote_left - seconds, 0);
     if (!jumps) return;
     is->velocity.y = MAX(is->velocity.y, is->jump_speed);
-    is->press_spent = is_held;
+    memory_of(is)->press_spent = is_held;
     is->state = (is->state | KARST_JUMPED) & ~(uint32_t)KARST_ON_GROUND;
 }
 
@@ -129,7 +130,7 @@ static dvec3 steer(karst_character *is, double kept, double seconds) {
 
 static karst_status go_across(walker *who, dvec3 way, dvec3 wanted, double seconds) {
     karst_character *is = who->is;
-    const footing legs = {is->steepest, is->state & (KARST_ON_GROUND | KARST_SWIMMING) ? is->step_height : 0};
+    const footing legs = {is->steepest, is->state & (KARST_ON_GROUND | KARST_SWIMMING) ? is->max_step : 0};
     trail passed;
     TRY(kst_stride(&who->around, &legs, who->feet, way, &passed));
     note_bumps(who, &passed);
@@ -149,7 +150,7 @@ static karst_status land(walker *who, const bump *met, double seconds) {
     const double weight = is->mass * MAX(is->gravity - is->buoyancy * is->submersion, 0) / is->gravity;
     is->state |= KARST_ON_GROUND;
     is->velocity.y = 0;
-    is->coyote_left = is->coyote_time;
+    memory_of(is)->coyote_left = is->coyote_time;
     who->ground = met->entity;
     return where->weigh && is->gravity > 0 ? where->weigh(where, met, weight, seconds) : KARST_OK;
 }
@@ -260,7 +261,7 @@ static karst_status move(walker *who, span_array *spans, double seconds, int64_t
     for (int64_t i = 0; i < parts && !(is->state & KARST_BURIED); i++) {
         TRY(walks ? walk(who, each) : fly(who, each));
         TRY(feel_water(who, spans));
-        is->old_buttons = is->buttons;
+        memory_of(is)->old_buttons = is->buttons;
     }
     if (walks && is->state & (KARST_ON_GROUND | KARST_SWIMMING))
         kst_ride_mount(who, is->state & KARST_ON_GROUND ? who->ground : who->pool);
@@ -274,13 +275,13 @@ karst_status kst_character_move(karst_character *moved, const venue *where, doub
     kst_scratch_begin(&memory, where->allocator, bytes, sizeof bytes);
     walker who = {.is = moved,
                   .around = kst_surroundings_begin(where, &memory.allocator, moved),
-                  .legs = {moved->steepest, moved->step_height}};
+                  .legs = {moved->steepest, moved->max_step}};
     who.feet = dvec3_sub(moved->position, who.around.anchor);
     moved->state &= LASTING_STATE;
     moved->turn = (karst_quat){0, 0, 0, 1};
     const karst_status status = move(&who, &spans, seconds, parts);
     moved->position = clamped_axes(dvec3_add(who.around.anchor, who.feet), CHARACTER_FARTHEST);
-    moved->has_looked = 1;
+    memory_of(moved)->has_looked = 1;
     moved->velocity = clamped_axes(moved->velocity, KARST_SPEED_MAX);
     moved->drift = clamped_axes(moved->drift, KARST_SPEED_MAX);
     ARRAY_FREE(&memory.allocator, &spans);

@@ -6,6 +6,27 @@
 
 #define CHARACTER_FARTHEST 1e12
 
+/// What lies in a karst_character's `memory`, at its offsets in that struct.
+typedef struct __attribute__((may_alias)) character_memory {
+    uint8_t public_fields[offsetof(karst_character, memory)];
+    karst_dvec3 ride_origin;         ///< Where its ride was.
+    karst_quat ride_rotation;        ///< How that was turned.
+    double ride_scale;               ///< 0 if it rides nothing.
+    karst_dvec3 seen_origin;         ///< Where a lone grid was.
+    karst_quat seen_rotation;        ///< How that was turned.
+    double seen_scale;               ///< And its scale.
+    double buffer_left, coyote_left; ///< What remains of `jump_buffer` and `coyote_time`.
+    uint32_t old_buttons;            ///< Those that were held.
+    uint32_t press_spent;            ///< 1 once the press that is held has jumped.
+    uint32_t has_looked;             ///< 1 if it knows where the things around it were.
+} character_memory;
+
+_Static_assert(sizeof(character_memory) <= sizeof(karst_character), "a character has room for its memory");
+
+static inline character_memory *memory_of(karst_character *is) { return (character_memory *)is; }
+
+static inline const character_memory *recalled(const karst_character *is) { return (const character_memory *)is; }
+
 /// Moves a checked character on, in equal parts, and leaves it valid. After a failure it is to be thrown away.
 karst_status kst_character_move(karst_character *moved, const venue *where, double seconds, int64_t parts);
 

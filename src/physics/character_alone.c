@@ -25,12 +25,13 @@ static karst_status list_grid(const venue *self, __attribute__((unused)) const a
 static void watch_grid(lone_venue *where, karst_character *is) {
     obstacle *only = &where->only;
     *only = (obstacle){where->site.water, where->site.rotation, true, KARST_SHAPE_VOXELS, .box = NULL};
-    const sighting was = {{0}, is->seen_origin, is->seen_rotation, is->seen_scale}, now = sighting_of(only);
-    if (is->has_looked && was.scale > 0) only->moved = kst_shove_since(&was, only, is);
+    const sighting was = {{0}, recalled(is)->seen_origin, recalled(is)->seen_rotation, recalled(is)->seen_scale},
+                   now = sighting_of(only);
+    if (recalled(is)->has_looked && was.scale > 0) only->moved = kst_shove_since(&was, only, is);
     where->base.most_moved = dvec3_length(only->moved);
-    is->seen_origin = now.origin;
-    is->seen_rotation = now.rotation;
-    is->seen_scale = now.scale;
+    memory_of(is)->seen_origin = now.origin;
+    memory_of(is)->seen_rotation = now.rotation;
+    memory_of(is)->seen_scale = now.scale;
 }
 
 karst_status karst_character_step(karst_character *character, const karst_grid *grid, double seconds,

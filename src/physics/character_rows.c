@@ -16,7 +16,7 @@ static const character_row usual = {.is = {.struct_size = sizeof(karst_character
                                            .radius = 0.4,
                                            .height = 1.8,
                                            .eye_height = 1.62,
-                                           .step_height = 1.05,
+                                           .max_step = 1.05,
                                            .steepest = 1.2,
                                            .gravity = 24,
                                            .jump_speed = 9,
@@ -35,9 +35,7 @@ static const character_row usual = {.is = {.struct_size = sizeof(karst_character
                                            .swim_until = 0.35,
                                            .mass = 80,
                                            .strength = 2000,
-                                           .turn = {0, 0, 0, 1},
-                                           .ride_rotation = {0, 0, 0, 1},
-                                           .seen_rotation = {0, 0, 0, 1}}};
+                                           .turn = {0, 0, 0, 1}}};
 
 #define REALS(member, count, least, most) RANGED(karst_character, member, F64, count, least, most)
 #define STATE(member, count, least, most) INTERNAL(karst_character, member, F64, count, least, most)
@@ -49,7 +47,7 @@ static const ranged_field character_fields[] = {
     REALS(radius, 1, 0.005, 1e4),
     REALS(height, 1, 0.01, 1e4),
     REALS(eye_height, 1, 0, 1e4),
-    REALS(step_height, 1, 0, 1e4),
+    REALS(max_step, 1, 0, 1e4),
     REALS(steepest, 1, 0, 10),
     REALS(gravity, 1, 0, 1e6),
     REALS(jump_speed, 1, 0, KARST_SPEED_MAX),
@@ -77,17 +75,17 @@ static const ranged_field character_fields[] = {
     STATE(turn, 4, -1.001, 1.001),
     INTERNAL(karst_character, ride, ENTITY, 1, 0, 0),
     STATE(submersion, 1, 0, 1),
-    STATE(ride_origin, 3, -DBL_MAX, DBL_MAX),
-    STATE(ride_rotation, 4, -1.001, 1.001),
-    STATE(ride_scale, 1, 0, DBL_MAX),
-    STATE(seen_origin, 3, -DBL_MAX, DBL_MAX),
-    STATE(seen_rotation, 4, -1.001, 1.001),
-    STATE(seen_scale, 1, 0, DBL_MAX),
-    STATE(buffer_left, 1, 0, 60),
-    STATE(coyote_left, 1, 0, 60),
-    INTERNAL(karst_character, old_buttons, U32, 1, 0, ALL_BUTTONS),
-    INTERNAL(karst_character, press_spent, U32, 1, 0, 1),
-    INTERNAL(karst_character, has_looked, U32, 1, 0, 1),
+    INTERNAL(character_memory, ride_origin, F64, 3, -DBL_MAX, DBL_MAX),
+    INTERNAL(character_memory, ride_rotation, F64, 4, -1.001, 1.001),
+    INTERNAL(character_memory, ride_scale, F64, 1, 0, DBL_MAX),
+    INTERNAL(character_memory, seen_origin, F64, 3, -DBL_MAX, DBL_MAX),
+    INTERNAL(character_memory, seen_rotation, F64, 4, -1.001, 1.001),
+    INTERNAL(character_memory, seen_scale, F64, 1, 0, DBL_MAX),
+    INTERNAL(character_memory, buffer_left, F64, 1, 0, 60),
+    INTERNAL(character_memory, coyote_left, F64, 1, 0, 60),
+    INTERNAL(character_memory, old_buttons, U32, 1, 0, ALL_BUTTONS),
+    INTERNAL(character_memory, press_spent, U32, 1, 0, 1),
+    INTERNAL(character_memory, has_looked, U32, 1, 0, 1),
     INTERNAL(character_row, placed_at, F64, 3, -DBL_MAX, DBL_MAX),
 };
 
@@ -134,7 +132,6 @@ karst_status kst_character_read(character_row *row, const karst_character *given
     const size_t known = MIN(given->struct_size, sizeof row->is);
     memcpy((uint8_t *)row + known, (const uint8_t *)&usual + known, sizeof usual - known);
     row->is.struct_size = sizeof row->is;
-    row->is.reserved = 0;
     return kst_character_check(row);
 }
 
@@ -143,8 +140,8 @@ static void put_at_rest(karst_character *is, dvec3 position) {
     is->position = position;
     is->velocity = is->drift = (dvec3){0, 0, 0};
     is->turn = usual.is.turn;
-    is->submersion = is->buffer_left = is->coyote_left = 0;
-    is->state = is->has_looked = 0;
+    is->submersion = memory_of(is)->buffer_left = memory_of(is)->coyote_left = 0;
+    is->state = memory_of(is)->has_looked = 0;
 }
 
 static karst_status teleport(character_row *row, dvec3 position, karst_character *character) {
@@ -177,7 +174,7 @@ void kst_character_follow(const karst_scene *scene, uint32_t slot, character_row
     if (dvec3_is_zero(dvec3_sub(own, row->placed_at))) return;
     row->is.position = kst_slot_world(scene, slot).position;
     row->is.state &= ~(uint32_t)(KARST_ON_GROUND | KARST_SWIMMING);
-    row->is.has_looked = 0;
+    memory_of(&row->is)->has_looked = 0;
     kst_ride_leave(&row->is);
 }
 

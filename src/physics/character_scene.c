@@ -28,7 +28,7 @@ static bool is_where_it_was(const body *placed, const sighting *was) {
 /// Takes up what the character saw at its last step, and finds how far any of that has come.
 static karst_status recall(parade *job, uint32_t slot) {
     scene_venue *where = &job->where;
-    const item_list *list = where->start->has_looked ? list_at(job->sightings, slot) : NULL;
+    const item_list *list = recalled(where->start)->has_looked ? list_at(job->sightings, slot) : NULL;
     double most = job->most_travel;
     where->sightings = list ? (const sighting *)list->items : NULL;
     where->sighting_count = list ? list->bytes / sizeof(sighting) : 0;

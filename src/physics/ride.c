@@ -9,23 +9,23 @@ static const karst_quat no_turn = {0, 0, 0, 1};
 
 void kst_ride_leave(karst_character *is) {
     is->velocity.y += is->drift.y;
-    is->drift.y = is->ride_scale = 0;
+    is->drift.y = memory_of(is)->ride_scale = 0;
     is->ride = (karst_entity){0};
-    is->ride_origin = (dvec3){0, 0, 0};
-    is->ride_rotation = no_turn;
+    memory_of(is)->ride_origin = (dvec3){0, 0, 0};
+    memory_of(is)->ride_rotation = no_turn;
 }
 
 static void note_ride(karst_character *is, const obstacle *ride) {
     const instance *placed = ride->water.placed;
     is->ride = placed->entity;
-    is->ride_origin = placed->origin;
-    is->ride_rotation = ride->rotation;
-    is->ride_scale = fabs(placed->size);
+    memory_of(is)->ride_origin = placed->origin;
+    memory_of(is)->ride_rotation = ride->rotation;
+    memory_of(is)->ride_scale = fabs(placed->size);
 }
 
 void kst_ride_mount(walker *who, karst_entity entity) {
     obstacle ride;
-    if (who->is->ride_scale > 0 && who->is->ride.id == entity.id) return;
+    if (recalled(who->is)->ride_scale > 0 && who->is->ride.id == entity.id) return;
     if (who->around.where->find(who->around.where, entity, &ride) && !ride.is_rubble) note_ride(who->is, &ride);
 }
 
@@ -58,7 +58,7 @@ static karst_quat yaw_of(karst_quat turn) {
 
 /// In the air it stays with its ride only while the two keep pace, as when it jumps on a ship.
 static dvec3 follow_ride(karst_character *is, const obstacle *ride, bool is_held, double seconds) {
-    const sighting was = {is->ride, is->ride_origin, is->ride_rotation, is->ride_scale};
+    const sighting was = {is->ride, recalled(is)->ride_origin, recalled(is)->ride_rotation, recalled(is)->ride_scale};
     const dvec3 carry = kst_carry_since(&was, ride, is->position);
     const double apart = dvec3_length(dvec3_along(carry, is->drift, -seconds));
     if (!(apart <= (is_held ? KARST_SPEED_MAX * seconds : is->radius / 2))) {
@@ -86,7 +86,7 @@ static dvec3 take_ride(walker *who, bool is_held, double *seconds) {
     }
     const double span = ride.is_stepped ? *seconds : where->is_later_part ? 0 : where->whole_seconds;
     const dvec3 carry = span > 0 ? follow_ride(is, &ride, is_held, span) : (dvec3){0, 0, 0};
-    if (is->ride_scale > 0) *seconds = span;
+    if (recalled(is)->ride_scale > 0) *seconds = span;
     return carry;
 }
 
@@ -130,7 +130,7 @@ static karst_status add_shoves(walker *who, dvec3 *carry) {
     karst_status status = where->list(where, &space, who->around.allocator, &near);
     for (size_t i = 0; i < near.count && status == KARST_OK; i++) {
         const obstacle *met = &near.items[i];
-        if (!dvec3_is_zero(met->moved) && (who->is->ride_scale == 0 || is_another(met, who->is->ride)))
+        if (!dvec3_is_zero(met->moved) && (recalled(who->is)->ride_scale == 0 || is_another(met, who->is->ride)))
             status = add_shove(who, met, carry);
     }
     ARRAY_FREE(who->around.allocator, &near);
@@ -141,7 +141,7 @@ static karst_status add_shoves(walker *who, dvec3 *carry) {
 static void stop_drift(karst_character *is, const trail *passed, dvec3 ride_velocity) {
     bool met_another = false;
     for (uint32_t i = 0; i < passed->count; i++) met_another |= passed->bumps[i].entity.id != is->ride.id;
-    const dvec3 kept = met_another || is->ride_scale == 0 ? (dvec3){0, 0, 0} : ride_velocity;
+    const dvec3 kept = met_another || recalled(is)->ride_scale == 0 ? (dvec3){0, 0, 0} : ride_velocity;
     if (passed->count) is->drift = dvec3_add(kept, kst_deflect(dvec3_sub(is->drift, kept), passed));
 }
 
@@ -149,8 +149,8 @@ karst_status kst_ride_along(walker *who, double seconds) {
     karst_character *is = who->is;
     surroundings *around = &who->around;
     const bool is_held = is->state & (KARST_ON_GROUND | KARST_SWIMMING);
-    const dvec3 ridden = is->ride_scale > 0 ? take_ride(who, is_held, &seconds) : (dvec3){0, 0, 0};
-    const bool rides = is->ride_scale > 0;
+    const dvec3 ridden = recalled(is)->ride_scale > 0 ? take_ride(who, is_held, &seconds) : (dvec3){0, 0, 0};
+    const bool rides = recalled(is)->ride_scale > 0;
     const dvec3 drifted = dvec3_scale(is->drift, seconds),
                 ride_velocity = seconds > 0 ? dvec3_divide(ridden, seconds) : is->drift;
     dvec3 carry = rides ? ridden : drifted;

@@ -102,21 +102,21 @@ static karst_status try_ledge(climbing *job, double lift, dvec3 way) {
 
 karst_status kst_stride(surroundings *around, const footing *legs, dvec3 feet, dvec3 way, trail *passed) {
     TRY(slide_level(around, legs, feet, way, passed));
-    if (passed->count == 0 || legs->step_height == 0) return KARST_OK;
+    if (passed->count == 0 || legs->max_step == 0) return KARST_OK;
     climbing job = {around, legs, feet, passed, false};
-    TRY(try_ledge(&job, legs->step_height, way));
+    TRY(try_ledge(&job, legs->max_step, way));
     if (job.has_climbed) return KARST_OK;
     // A lintel may leave room for the ledge's own height, though not for a whole step's.
     double lift;
     const dvec3 within = dvec3_along(passed->feet, passed->bumps[0].normal, -4 * around->slop);
-    TRY(kst_find_exit(around, within, up, legs->step_height, &lift));
+    TRY(kst_find_exit(around, within, up, legs->max_step, &lift));
     lift += passed->feet.y - feet.y;
-    if (lift > 0 && lift < legs->step_height) TRY(try_ledge(&job, lift, way));
+    if (lift > 0 && lift < legs->max_step) TRY(try_ledge(&job, lift, way));
     // The top of a ledge that leans away is beyond a short stride.
     const double length = dvec3_length(way);
     for (uint32_t eighths = 1; eighths <= 8 && passed->wall_leans && !job.has_climbed; eighths *= 2) {
         const double reach = around->radius * eighths / 8;
-        if (reach > length) TRY(try_ledge(&job, legs->step_height, dvec3_scale(way, reach / length)));
+        if (reach > length) TRY(try_ledge(&job, legs->max_step, dvec3_scale(way, reach / length)));
     }
     return KARST_OK;
 }

@@ -16,7 +16,7 @@ typedef struct trail {
 
 /// What a character can walk on.
 typedef struct footing {
-    double steepest, step_height;
+    double steepest, max_step;
 } footing;
 
 HOT bool is_ground(const footing *legs, dvec3 normal) {

@@ -33,7 +33,10 @@ bool kst_toolbox_charge(karst_toolbox *toolbox, size_t size) {
     if (!toolbox->memory_limit) return true;
     size_t used = atomic_load(&toolbox->memory_used);
     do {
-        if (size > toolbox->memory_limit - used) return false;
+        if (size > toolbox->memory_limit - used) {
+            atomic_store(&toolbox->has_met_limit, true);
+            return false;
+        }
     } while (!atomic_compare_exchange_weak(&toolbox->memory_used, &used, used + size));
     return true;
 }

@@ -11,7 +11,7 @@ enum { NO_CHARACTER = KARST_CHARACTER_NOCLIP + 1 };
 #define SETTINGS(EACH)                                                                                                 \
     EACH("radius", radius, "Half its width. At first: 0.4.")                                                           \
     EACH("height", height, "At first: 1.8. Its eyes keep their share of it.")                                          \
-    EACH("maxStep", step_height, "The highest ledge that it walks up. At first: 1.05.")                                \
+    EACH("maxStep", max_step, "The highest ledge that it walks up. At first: 1.05.")                                   \
     EACH("steepest", steepest, "The greatest rise over run that it stands on. At first: 1.2.")                         \
     EACH("gravity", gravity, "At first: 24.")                                                                          \
     EACH("jumpSpeed", jump_speed, "At first: 9.")                                                                      \

@@ -48,15 +48,21 @@ argument_names kst_argument_names(const operation *chosen, uint32_t first) {
     return names;
 }
 
-karst_status kst_operation_find(const char *name, const operation **found) {
+static karst_status refuse_name(const char *name) {
     near_names near = {.wanted = name};
+    for (const operation_group *const *group = kst_operation_groups; *group; group++) {
+        for (const operation *const *each = (*group)->operations; *each; each++) kst_near_offer(&near, (*each)->name);
+    }
+    return kst_near_refuse(&near, "operation");
+}
+
+karst_status kst_operation_find(const char *name, const operation **found) {
     for (const operation_group *const *group = kst_operation_groups; *group; group++) {
         for (const operation *const *each = (*group)->operations; *each; each++) {
             *found = *each;
             if (strcmp(name, (*each)->name) == 0)
                 return (*each)->run ? KARST_OK : FAIL(KARST_ERROR_ARGUMENT, "%s is only for Lua", name);
-            kst_near_offer(&near, (*each)->name);
         }
     }
-    return kst_near_refuse(&near, "operation");
+    return refuse_name(name);
 }

@@ -40,7 +40,7 @@ static karst_status status_of(const karst_script *script, int outcome) {
     const karst_toolbox *toolbox = script->toolbox;
     const char *message = lua_type(script->lua, -1) == LUA_TSTRING ? lua_tostring(script->lua, -1) : "an error";
     if (outcome == LUA_ERRMEM || script->bound.is_out_of_memory) {
-        if (!toolbox->memory_limit) return FAIL(KARST_ERROR_MEMORY, "%s", message);
+        if (!toolbox->has_met_limit) return FAIL(KARST_ERROR_MEMORY, "%s", message);
         return FAIL(KARST_ERROR_MEMORY, "%s; the limit is %g MiB", message, (double)toolbox->memory_limit / (1 << 20));
     }
     const bool is_late = kst_toolbox_check_time(toolbox) != KARST_OK;

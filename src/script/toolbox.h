@@ -42,6 +42,7 @@ struct karst_toolbox {
     karst_allocator host_allocator; ///< Does not.
     size_t memory_limit;
     atomic_size_t memory_used; ///< Counted only under a limit.
+    atomic_bool has_met_limit; ///< As against the system refusing.
     double time_limit, deadline;
     uint32_t timed_calls; ///< Under way, one inside another.
     frame_listener *listeners;

@@ -30,6 +30,8 @@ def make_stand_in(library: Path, include: Path, statements: list[Statement], fol
 
 
 def pin(release: Path, include: Path, libraries: Path) -> None:
+    if not any(libraries.glob("libkarst*.so")):
+        raise SystemExit(f"{libraries} holds no shared library to pin")
     statements = read_statements(include)
     (release / "include/karst").mkdir(parents=True)
     (release / "include/karst/karst.h").write_text(flat_header(statements))

@@ -8,8 +8,11 @@ from typing import NamedTuple
 
 # They differ by release or by compiler, and no program depends on their text.
 FREE_MACROS = {"KARST_VERSION", "KARST_API"}
-# The library makes it, so it may grow without a `struct_size`.
-LIBRARY_MADE = {"karst_mesh"}
+# The library makes these, so they may grow without a `struct_size`.
+LIBRARY_MADE = {"karst_mesh", "karst_passage"}
+# Any other limit may rise, but programs size their arrays and their bit fields by these.
+FIXED_LIMITS = {"KARST_COORD_MAX", "KARST_BLOCK_MAX", "KARST_NAME_MAX", "KARST_LEVEL_MAX", "KARST_SECTION_MAX_SIDE",
+                "KARST_COMPONENT_MAX_SIZE"}
 
 ASSERTIONS = """\
 #include <stddef.h>
@@ -18,6 +21,7 @@ ASSERTIONS = """\
 #define TYPE(name, ...) _Static_assert(SAME(name, __VA_ARGS__), #name " has another type");
 #define FUNCTION(name, ...) _Static_assert(SAME(__typeof__(name), __VA_ARGS__), #name " has another type");
 #define VALUE(name, value) _Static_assert((name) == (value), #name " has another value");
+#define LIMIT(name, value) _Static_assert((name) >= (value), #name " has fallen");
 #define FIXED(name, size) _Static_assert(sizeof(name) == (size), #name " has another size");
 #define GROWS(name, size) _Static_assert(sizeof(name) >= (size), #name " has shrunk");
 #define FIELD(name, field, offset, ...) \\
@@ -98,7 +102,8 @@ def describe_macro(definition: str) -> list[str]:
     if name in FREE_MACROS:
         return []
     if re.fullmatch(r"#define \w+ \d\w*", definition):
-        return [f"VALUE({name}, @{name}@)"]
+        kind = "LIMIT" if "_MAX" in name and name not in FIXED_LIMITS else "VALUE"
+        return [f"{kind}({name}, @{name}@)"]
     return [f"#ifndef {name}", f"#error {name} is gone", "#endif", definition]  # Only equal text may redefine it.
 
 

@@ -63,6 +63,7 @@ class Api(unittest.TestCase):
         self.assertEqual(self.check(GROWN, ("= 1,", "= 1, KARST_CARVE = 2,"),
                                     ("*desc);", "*desc);\nKARST_API void karst_clear(karst_grid *grid);")), "")
         self.assertEqual(self.check(("reserved", "flags")), "")
+        self.assertEqual(self.check(("64U", "128U")), "")
 
     def test_abidiff_refuses(self) -> None:
         for broken, cause in [(self.check(unexported="karst_count"), "Removed function.*karst_count"),
@@ -79,7 +80,7 @@ class Api(unittest.TestCase):
                             (("float share", "double share"), "karst_seen_fn has another type"),
                             (("(const karst_grid", "(karst_grid"), "karst_count has another type"),
                             (("PAINT = 1", "PAINT = 2"), "KARST_PAINT has another value"),
-                            (("64U", "32U"), "KARST_SIDE_MAX has another value"),
+                            (("64U", "32U"), "KARST_SIDE_MAX has fallen"),
                             (("0x10101U", "0x1010100U"), "KARST_GREY. redefined")]:
             self.assertRegex(self.check(GROWN, edit), f"(?s)gcc refuses.*{cause}")
 

@@ -73,7 +73,7 @@ TEST(a_harbour_has_its_pinned_hash_at_any_thread_count_and_through_saves) {
             run_for(&play, TICK);
         }
         assert_int_equal(seen, KARST_BURIED - 1);
-        assert_int_equal(playground_hash(&play), 0xEC0D4AAE31DD9746U);
+        assert_int_equal(playground_hash(&play), 0x6692AA7D3DEC5B9EU);
         close_playground(&play);
         karst_pool_destroy(pool);
     }

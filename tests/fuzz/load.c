@@ -9,12 +9,14 @@
 
 #include <time.h>
 
+bool cancels_long_loads;
+
 static clock_t load_start;
 
 static bool has_patience(void *user, double fraction) {
     (void)user;
     assert_true(fraction >= 0 && fraction <= 1);
-    return clock() - load_start < CLOCKS_PER_SEC;
+    return !cancels_long_loads || clock() - load_start < CLOCKS_PER_SEC;
 }
 
 static void hear_note(void *user, const char *text) {

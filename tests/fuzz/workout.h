@@ -17,7 +17,10 @@ enum {
     LATER_FRAME = 1 << 4,
 };
 
-/// Limits memory, and cancels a load that is long but reports its progress.
+/// Set while fuzzing: a load that is long, but reports its progress, is then cancelled after a second.
+extern bool cancels_long_loads;
+
+/// Limits memory.
 karst_load_desc load_options_of(const fuzz_input *input);
 
 /// Loads a file or a folder, and works it out.

@@ -94,7 +94,7 @@ void pack_sample(void) {
     pack_png(STONE_PNG, 1, 1, frames);
     pack_json(STONE_STATES,
               "{'multipart': [{'when': {'OR': [{'a': 'false'}]}, 'apply': [{'model': 'block/m', 'x': 90}]}]}");
-    pack_json(MODEL,
+    pack_json(SAMPLE_MODEL,
               "{'textures': {'a': 'block/stone'}, 'elements': [{'from': [0, 0, 0], 'to': [16, 16, 8], "
               "'rotation': {'axis': 'x', 'angle': 0}, 'faces': {'south': {'texture': '#a', 'uv': [0, 0, 9, 9]}}}]}");
 }

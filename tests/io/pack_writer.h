@@ -36,7 +36,7 @@ static inline uint32_t chart_texel(uint32_t column, uint32_t row, uint32_t mark)
 void pack_chart(const char *name, uint32_t mark);
 
 #define STONE_STATES "minecraft/blockstates/stone.json"
-#define MODEL "minecraft/models/block/m.json"
+#define SAMPLE_MODEL "minecraft/models/block/m.json"
 #define STONE_PNG "minecraft/textures/block/stone.png"
 #define PACK_SAMPLE_STATES "stone dirt grass_block"
 

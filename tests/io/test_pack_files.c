@@ -76,7 +76,7 @@ TEST(a_broken_model_is_noted) {
     };
     pack_sample();
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
-        pack_json(MODEL, "%s", CASES[i][0]);
+        pack_json(SAMPLE_MODEL, "%s", CASES[i][0]);
         assert_flaw(CASES[i][1]);
     }
 }
@@ -102,7 +102,7 @@ static const char *repeated(const char *text, int count, char *buffer) {
 TEST(limits_are_named) {
     static char text[(1 << 22) + 2], other[64];
     pack_sample();
-    pack_json(MODEL, "{'elements': [%s 0]}", repeated("{'from': [0, 0, 0], 'to': [1, 1, 1]},", 1025, text));
+    pack_json(SAMPLE_MODEL, "{'elements': [%s 0]}", repeated("{'from': [0, 0, 0], 'to': [1, 1, 1]},", 1025, text));
     assert_flaw("limit of 1024 elements");
     pack_json(STONE_STATES, "{'multipart': [%s {}]}", repeated("{},", 256, text));
     assert_flaw("more than 256 parts");
@@ -125,7 +125,7 @@ TEST(names_and_links_never_lead_out_of_the_pack) {
     assert_stone_is_ours("pack", "\"stone.png\" is a link");
     assert_int_equal(remove("pack/assets/" STONE_PNG), 0);
     for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
-        pack_json(MODEL, "{'parent': 'block/cube_all', 'textures': {'all': '%s'}}", NAMES[i]);
+        pack_json(SAMPLE_MODEL, "{'parent': 'block/cube_all', 'textures': {'all': '%s'}}", NAMES[i]);
         assert_flaw("not a name within a pack");
     }
 }
@@ -180,7 +180,7 @@ TEST(a_damaged_zip_file_never_gives_a_wrong_look_in_silence) {
 }
 
 TEST(damaged_documents_never_fail_a_load) {
-    static const char *const PATHS[] = {"pack/assets/" MODEL, "pack/assets/" STONE_STATES,
+    static const char *const PATHS[] = {"pack/assets/" SAMPLE_MODEL, "pack/assets/" STONE_STATES,
                                         "pack/assets/minecraft/textures/block/dirt.png.mcmeta"};
     static const char SWAPS[] = "0123456789-e[{a\"";
     rng random = {6};

@@ -99,7 +99,7 @@ static karst_character character_at(karst_dvec3 feet, double width, double heigh
     assert_ok(karst_character_init(&made, feet));
     made.radius = width / 2;
     made.height = made.eye_height = height;
-    made.step_height = WALKER_STEP / 16.0;
+    made.max_step = WALKER_STEP / 16.0;
     made.buoyancy = made.drag = 0;
     made.gravity = 200;
     made.ground_acceleration = made.air_acceleration = 5000;

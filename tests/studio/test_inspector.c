@@ -159,7 +159,7 @@ TEST(an_entity_its_grid_and_the_settings_are_edited) {
     fill_in("Environment/Sun color", "#FF8000");
     choose("Environment/Tone map", "Filmic");
     fill_in("Physics/Gravity/1", "-3");
-    fill_in("Destruction/Least voxels", "20");
+    fill_in("Destruction/Min voxels", "20");
     select_row("crate");
     await_value("Grid/Voxels", "64");
     drag_the_crate_aside_and_back();

@@ -34,7 +34,7 @@ static karst_status go_home(game *now) {
 }
 
 static void resize(karst_character *is, double factor) {
-    double *const lengths[] = {&is->radius,     &is->height,           &is->eye_height,       &is->step_height,
+    double *const lengths[] = {&is->radius,     &is->height,           &is->eye_height,       &is->max_step,
                                &is->gravity,    &is->jump_speed,       &is->fall_speed,       &is->walk_speed,
                                &is->swim_speed, &is->fly_speed,        &is->air_acceleration, &is->ground_acceleration,
                                &is->buoyancy,   &is->swim_acceleration};

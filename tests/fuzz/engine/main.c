@@ -8,6 +8,7 @@
 
 #include "io/scratch.h"
 #include "targets.h"
+#include "workout.h"
 
 #include <signal.h>
 #include <sys/time.h>
@@ -50,6 +51,7 @@ static void give_up(int signal_number) {
 
 int LLVMFuzzerInitialize(const int *count, char ***arguments) {
     (void)count;
+    cancels_long_loads = true;
     const char *name = flag_value(*arguments, "--target="), *seeds = flag_value(*arguments, "--seeds=");
     target = name ? target_named(name, strlen(name)) : NULL;
     if (!target) {

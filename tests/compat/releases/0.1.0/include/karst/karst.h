@@ -10,6 +10,7 @@ typedef int32_t karst_status;
 enum { KARST_OK = 0, KARST_ERROR_ARGUMENT = 1, KARST_ERROR_MEMORY = 2, KARST_ERROR_LIMIT = 3, KARST_ERROR_CORRUPT = 4, KARST_ERROR_UNSUPPORTED = 5, KARST_ERROR_IO = 6, KARST_ERROR_CANCELLED = 7, KARST_ERROR_CONFLICT = 8, KARST_ERROR_DEVICE = 9, };
 KARST_API const char *karst_last_error(void);
 #define KARST_DESC(type,...) (&(type){.struct_size = sizeof(type), __VA_ARGS__})
+#define KARST_ID(type,number) ((type){number})
 typedef struct karst_ivec3 { int32_t x, y, z; } karst_ivec3;
 typedef struct karst_vec3 { float x, y, z; } karst_vec3;
 typedef struct karst_dvec3 { double x, y, z; } karst_dvec3;
@@ -329,7 +330,7 @@ KARST_API karst_status karst_board_path(karst_board *board, const karst_mover *m
 typedef struct karst_board_stats { uint32_t struct_size; uint32_t occupants; uint64_t tiles_read; } karst_board_stats;
 KARST_API karst_status karst_board_measure(const karst_board *board, karst_board_stats *stats);
 typedef struct karst_component { uint64_t id; } karst_component;
-#define KARST_PLACED_GRID ((karst_component){1})
+#define KARST_PLACED_GRID KARST_ID(karst_component, 1)
 typedef struct karst_placed_grid { karst_grid_id grid; double voxel_size; } karst_placed_grid;
 KARST_API karst_status karst_entity_set_mesher(karst_scene *scene, karst_entity entity, karst_mesher mesher);
 KARST_API karst_status karst_entity_mesher(const karst_scene *scene, karst_entity entity, karst_mesher *mesher);
@@ -346,7 +347,7 @@ KARST_API karst_status karst_component_register(karst_scene *scene, const karst_
 KARST_API karst_component karst_component_find(const karst_scene *scene, const char *name);
 KARST_API karst_component karst_component_next(const karst_scene *scene, karst_component type);
 KARST_API karst_status karst_component_describe(const karst_scene *scene, karst_component type, karst_component_desc *desc);
-#define KARST_SCENE_SETTINGS ((karst_entity){UINT64_C(1) << 32})
+#define KARST_SCENE_SETTINGS KARST_ID(karst_entity, UINT64_C(1) << 32)
 KARST_API karst_status karst_component_set(karst_scene *scene, karst_entity entity, karst_component type, const void *data);
 KARST_API karst_status karst_component_get(const karst_scene *scene, karst_entity entity, karst_component type, const void **data);
 KARST_API karst_status karst_component_edit(karst_scene *scene, karst_entity entity, karst_component type, void **data);
@@ -461,7 +462,7 @@ typedef int32_t karst_character_mode;
 enum { KARST_CHARACTER_WALK = 0, KARST_CHARACTER_FLY = 1, KARST_CHARACTER_NOCLIP = 2, };
 enum { KARST_BUTTON_JUMP = 1 << 0, KARST_BUTTON_SINK = 1 << 1, };
 enum { KARST_ON_GROUND = 1 << 0, KARST_HIT_HEAD = 1 << 1, KARST_HIT_WALL = 1 << 2, KARST_JUMPED = 1 << 3, KARST_SWIMMING = 1 << 4, KARST_EYES_UNDER_WATER = 1 << 5, KARST_BURIED = 1 << 6, };
-typedef struct karst_character { uint32_t struct_size; karst_character_mode mode; double radius; double height; double eye_height; double step_height; double steepest; double gravity; double jump_speed; double fall_speed; double walk_speed; double swim_speed; double fly_speed; double ground_acceleration; double air_acceleration; double swim_acceleration; double jump_buffer; double coyote_time; double buoyancy; double drag; double swim_from; double swim_until; double mass; double strength; karst_dvec3 wish; uint32_t buttons; uint32_t state; karst_dvec3 position; karst_dvec3 velocity; karst_dvec3 drift; karst_quat turn; karst_entity ride; double submersion; karst_dvec3 ride_origin; karst_quat ride_rotation; double ride_scale; karst_dvec3 seen_origin; karst_quat seen_rotation; double seen_scale; double buffer_left, coyote_left; uint32_t old_buttons; uint32_t press_spent; uint32_t has_looked; uint32_t reserved; } karst_character;
+typedef struct karst_character { uint32_t struct_size; karst_character_mode mode; double radius; double height; double eye_height; double max_step; double steepest; double gravity; double jump_speed; double fall_speed; double walk_speed; double swim_speed; double fly_speed; double ground_acceleration; double air_acceleration; double swim_acceleration; double jump_buffer; double coyote_time; double buoyancy; double drag; double swim_from; double swim_until; double mass; double strength; karst_dvec3 wish; uint32_t buttons; uint32_t state; karst_dvec3 position; karst_dvec3 velocity; karst_dvec3 drift; karst_quat turn; karst_entity ride; double submersion; uint64_t memory[32]; } karst_character;
 KARST_API karst_status karst_character_init(karst_character *character, karst_dvec3 position);
 KARST_API karst_status karst_character_teleport(karst_character *character, karst_dvec3 position);
 KARST_API karst_dvec3 karst_character_eye(const karst_character *character);
