@@ -18,7 +18,7 @@ class Fetched(InEmptyFolder):
         """Builds with no optimisation, and gives the libraries that there are then."""
         self.call("cmake", "-S", CHECKOUT / "tests/install/fetch", "-B", "game", *options, CXX="false")
         self.call("cmake", "--build", "game", "--target", target)
-        return {file.name for file in (self.folder / "game").rglob("libkarst*")}
+        return {file.name for file in (self.folder / "game").rglob("libkarst*") if not file.name.endswith(".abi.gz")}
 
     # One test, as each step goes on from the build before it.
     def test_it_builds_only_what_is_asked_for(self) -> None:
