@@ -71,7 +71,7 @@ lint: ## Check folder order, the docs, headers, scripts, format and clang-tidy's
 	scripts/check-headers
 	scripts/build-api-reference $(BUILD)/docs
 	shellcheck .ci/run scripts/* packaging/make-*
-	luacheck --quiet .
+	luacheck --quiet apps docs examples src tests
 	scripts/list-sources | xargs clang-format --dry-run --Werror
 	$(CONFIGURE) build/asan $(ASAN)
 	$(COMPILE) build/asan --target karst-gpu-shaders
