@@ -47,7 +47,7 @@ KARST_API const char *karst_last_error(void);
 
 /// An id of a type, with a number.
 #ifdef __cplusplus
-#define KARST_ID(type, number) (type{number})
+#define KARST_ID(type, number) (type{number}) // NOLINT(bugprone-macro-parentheses): a type takes none.
 #else
 #define KARST_ID(type, number) ((type){number})
 #endif
