@@ -1,4 +1,4 @@
-// Reads tables into lanes. The includer has included lanes.h, or has defined the like.
+// Moves words between tables and lanes. The includer has included lanes.h, or has defined the like.
 #ifndef KARST_BASE_LANE_TABLES_H
 #define KARST_BASE_LANE_TABLES_H
 
@@ -71,6 +71,16 @@ HOT void vfloat_gather_four(const void *table, const uint32_t offsets[LANES], vf
     for (uint32_t i = 0; i < 4; i++)
         words[i] =
             vfloat_zip(vfloat_zip(records[0], records[2], i / 2), vfloat_zip(records[1], records[3], i / 2), i % 2);
+}
+
+/// The reverse. Lanes that share an offset must have the same words.
+HOT void vfloat_scatter_four(void *table, const uint32_t offsets[LANES], const vfloat words[4]) {
+    for (uint32_t i = 0; i < 4; i++) {
+        const vfloat records =
+            vfloat_zip(vfloat_zip(words[0], words[2], i / 2), vfloat_zip(words[1], words[3], i / 2), i % 2);
+        for (size_t quad = 0; quad < LANES / 4; quad++)
+            memcpy((uint8_t *)table + offsets[4 * quad + i], (const float *)&records + 4 * quad, 4 * sizeof(float));
+    }
 }
 
 #endif

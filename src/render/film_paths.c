@@ -26,6 +26,7 @@ typedef struct strip {
     uint32_t block_x, block_y, round;
     float shift[2];
     tile_samples samples;
+    lens_ray rays[TILE_PIXELS];
 } strip;
 
 HOT void begin_path(const strip *all, uint32_t x, uint32_t y, lens_ray ray, dice thrower, path_start *start) {
@@ -62,6 +63,15 @@ static void trace_round(strip *all, uint64_t number) {
     layers.shift = all->shift;
     kst_composite_trace(&layers, all->block_x * ROUND_SIDE, all->block_y * ROUND_SIDE,
                         WITH_DISTANCES | WITH_FACES | WITH_CELLS, &all->samples);
+    // In a loop of their own, the roots and divisions overlap.
+    const lens glass = job->glass;
+    for (uint32_t row = 0; row < TILE_SIDE; row++) {
+        const float y = (float)all->block_y + (to_float(row) + 0.5F + all->shift[1]) / ROUND_SIDE;
+        for (uint32_t column = 0; column < TILE_SIDE; column++) {
+            const float x = (float)all->block_x + (to_float(column) + 0.5F + all->shift[0]) / ROUND_SIDE;
+            all->rays[row * TILE_SIDE + column] = ray_through(&glass, x, y);
+        }
+    }
 }
 
 static path_outset begin_in_round(path_source *self, uint64_t number, path_start *start) {
@@ -73,9 +83,7 @@ static path_outset begin_in_round(path_source *self, uint64_t number, path_start
                    row = pixel / BLOCK_SIDE * ROUND_SIDE + turn / ROUND_SIDE, sample = row * TILE_SIDE + column;
     const uint32_t x = all->block_x + pixel % BLOCK_SIDE, y = all->block_y + pixel / BLOCK_SIDE;
     if (x >= all->left + all->width || y >= all->top + all->height) return OUTSET_NONE;
-    const lens_ray ray =
-        ray_through(&job->glass, (float)all->block_x + ((float)column + 0.5F + all->shift[0]) / ROUND_SIDE,
-                    (float)all->block_y + ((float)row + 0.5F + all->shift[1]) / ROUND_SIDE);
+    const lens_ray ray = all->rays[sample];
     begin_path(all, x, y, ray, dice_at(all, x, y, all->round * ROUND_PATHS + turn), start);
     const tile_samples *samples = &all->samples;
     if (!samples->values[sample]) {

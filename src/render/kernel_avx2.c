@@ -1,5 +1,5 @@
-// The real-time mode's work on whole tiles, compiled for AVX2.
+// The steps of light_kernel.h, compiled for AVX2.
 #include "base/lanes.h"
 #include "render/lit_lanes.h"
 
-const lit_kernel kst_lit_avx2 = LIT_KERNEL;
+const light_kernel kst_light_avx2 = LIGHT_KERNEL;

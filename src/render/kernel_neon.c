@@ -1,5 +1,5 @@
-// The real-time mode's work on whole tiles, compiled for NEON.
+// The steps of light_kernel.h, compiled for NEON.
 #include "base/lanes.h"
 #include "render/lit_lanes.h"
 
-const lit_kernel kst_lit_neon = LIT_KERNEL;
+const light_kernel kst_light_neon = LIGHT_KERNEL;

@@ -1,4 +1,4 @@
-// The real-time mode's work on whole tiles, for any processor: the compiler makes of these lanes what it can.
+// The steps of light_kernel.h, for any processor: the compiler makes of these lanes what it can.
 #include "base/bits.h"
 
 #include <math.h>
@@ -20,6 +20,7 @@ HOT vfloat vfloat_of_quads(const void *const quads[1]) { return (vfloat)vint_loa
 HOT void vint_store(void *target, vint a) { memcpy(target, &a, sizeof a); }
 HOT void vfloat_store(float *target, vfloat a) { memcpy(target, &a, sizeof a); }
 HOT vmask vint_greater(vint a, vint b) { return a > b; }
+HOT vmask vfloat_greater(vfloat a, vfloat b) { return a > b; }
 HOT vmask vint_equal(vint a, vint b) { return a == b; }
 HOT vmask vmask_of_bits(uint32_t bits) { return (vint_of((int32_t)bits) & (vint){1, 2, 4, 8}) != 0; }
 HOT uint32_t vmask_bits(vmask mask) {
@@ -34,4 +35,4 @@ HOT vfloat vfloat_sqrt(vfloat a) { return (vfloat){sqrtf(a[0]), sqrtf(a[1]), sqr
 
 #include "render/lit_lanes.h"
 
-const lit_kernel kst_lit_plain = LIT_KERNEL;
+const light_kernel kst_light_plain = LIGHT_KERNEL;

@@ -1,5 +1,5 @@
-// The real-time mode's work on whole tiles, compiled for SSE4.1.
+// The steps of light_kernel.h, compiled for SSE4.1.
 #include "base/lanes.h"
 #include "render/lit_lanes.h"
 
-const lit_kernel kst_lit_sse41 = LIT_KERNEL;
+const light_kernel kst_light_sse41 = LIGHT_KERNEL;

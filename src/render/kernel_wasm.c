@@ -1,5 +1,5 @@
-// The real-time mode's work on whole tiles, compiled for WebAssembly.
+// The steps of light_kernel.h, compiled for WebAssembly.
 #include "base/lanes.h"
 #include "render/lit_lanes.h"
 
-const lit_kernel kst_lit_wasm = LIT_KERNEL;
+const light_kernel kst_light_wasm = LIGHT_KERNEL;

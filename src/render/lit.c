@@ -3,20 +3,6 @@
 #include "base/tasks.h"
 #include "render/lit_tile.h"
 
-static const lit_kernel *lanes_for(const kernel *tracer) {
-#if defined(__x86_64__)
-    if (tracer == &kst_kernel_sse41) return &kst_lit_sse41;
-    if (tracer == &kst_kernel_avx2) return &kst_lit_avx2;
-    if (tracer == &kst_kernel_avx512) return &kst_lit_avx512;
-#elif defined(__aarch64__)
-    if (tracer == &kst_kernel_neon) return &kst_lit_neon;
-#elif defined(__wasm_simd128__)
-    if (tracer == &kst_kernel_wasm) return &kst_lit_wasm;
-#endif
-    (void)tracer;
-    return &kst_lit_plain;
-}
-
 static lit_layer plan_layer(const stage *set, uint32_t number) {
     const actor *placed = &set->actors.items[number];
     const karst_blocks *blocks = placed->aim.grid->blocks;
@@ -41,7 +27,7 @@ karst_status kst_lit_prepare(drawing *job) {
     job->lit_bytes = sizeof(lit_plan) + job->layers.layers.count * sizeof(lit_layer);
     job->lit = kst_allocate(job->asked.allocator, job->lit_bytes);
     if (!job->lit) return KARST_ERROR_MEMORY;
-    job->lit->lanes = lanes_for(job->asked.tracer);
+    job->lit->lanes = kst_lanes_for(job->asked.tracer);
     for (uint32_t around = 0; around < 1 << 9; around++) {
         for (uint32_t corner = 0; corner < 4; corner++)
             job->lit->corners[around][corner] = corner_openness(around, corner % 2, corner / 2);

@@ -1,10 +1,11 @@
-// The steps of lit_kernel.h, written once over lanes. The includer has included lanes.h, or has defined the like.
+// Fills a light_kernel, whose steps are written once over lanes. The includer has included lanes.h, or the like.
 //
 // These are the commonest cases of the maths in lit.h, exposure.h and daylight.h, a row of samples at a time. Lanes
 // that are not chosen may hold any bits, and so never index a table.
 #ifndef KARST_RENDER_LIT_LANES_H
 #define KARST_RENDER_LIT_LANES_H
 
+#include "render/path_lanes.h"
 #include "render/polish_lanes.h"
 #include "render/wading_lanes.h"
 
@@ -187,19 +188,11 @@ static void sky_samples(lit_tile *all, const pixel_set *chosen) {
         if (!lanes_in(chosen, first)) continue;
         const vmask wanted = vmask_of_bits(lanes_in(chosen, first));
         const vfloat3 along = rays_of_samples(all, &all->job->glass, first).direction;
-        const vfloat3 to_sun = {{vfloat_of(day.to_sun[0]), vfloat_of(day.to_sun[1]), vfloat_of(day.to_sun[2])}},
-                      chord = {{along.of[0] - to_sun.of[0], along.of[1] - to_sun.of[1], along.of[2] - to_sun.of[2]}};
-        const vfloat towards = 0.5F + 0.5F * vfloat3_dot(&along, &to_sun), haze = 1 - vfloat_abs(along.of[1]);
-        const vfloat band = (haze * haze) * (haze * haze);
-        const vfloat halo = 0.012F / (1.012F - towards) * vfloat_min(along.of[1] * 30, vfloat_of(1));
-        const vmask is_below = vint_greater(vint_of(0), (vint)(along.of[1] + 0.0F));
-        const vmask is_sun = vint_greater((vint)vfloat_of(day.sun_chord_squared), (vint)vfloat3_dot(&chord, &chord));
-        for (uint32_t c = 0; c < 3; c++) {
-            const vfloat rim = day.horizon[c] + (day.sunward[c] - day.horizon[c]) * (towards * towards * towards);
-            const vfloat sky = vfloat_select(is_below, day.ground[c] + (rim - day.ground[c]) * (band * band),
-                                             day.zenith[c] + (rim - day.zenith[c]) * band + day.halo[c] * halo);
-            store_chosen(all->light.of[c] + first, wanted, sane_part(vfloat_select(is_sun, sky + disc[c], sky)));
-        }
+        const vfloat3 sky = sky_in_lanes(&day, &along);
+        const vmask is_sun = lanes_in_sun(&day, &along);
+        for (uint32_t c = 0; c < 3; c++)
+            store_chosen(all->light.of[c] + first, wanted,
+                         sane_part(vfloat_select(is_sun, sky.of[c] + disc[c], sky.of[c])));
     }
 }
 
@@ -340,10 +333,10 @@ static void develop_tile(const stage *set, const tile_planes *light, uint32_t he
     }
 }
 
-#define LIT_KERNEL                                                                                                     \
+#define LIGHT_KERNEL                                                                                                   \
     {                                                                                                                  \
         select_samples, survey_samples, shade_samples, polish_samples, add_mirrors, sky_samples, fog_samples,          \
-            blend_corners, bound_points, place_sheaf, develop_tile, wade                                               \
+            blend_corners, bound_points, place_sheaf, develop_tile, wade, escape_paths, bounce_paths                   \
     }
 
 #endif

@@ -198,7 +198,7 @@ static void light_followers(lit_tile *all, const pixel_set *followers) {
 
 void kst_lit_hits(lit_tile *all, pixel_set hits) {
     pixel_set rest = hits;
-    const lit_kernel *lanes = all->job->lit->lanes;
+    const light_kernel *lanes = all->job->lit->lanes;
     layer_share shares[TILE_PIXELS];
     const uint32_t count = survey_layers(all, &rest, shares);
     kst_sun_rays_trace(all);

@@ -21,7 +21,7 @@ typedef struct lit_layer {
 } lit_layer;
 
 typedef struct lit_plan {
-    const lit_kernel *lanes;
+    const light_kernel *lanes;
     float corners[1 << 9][4]; ///< Their openness, for each `around`.
     lit_layer layers[];
 } lit_plan;

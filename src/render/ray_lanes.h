@@ -9,6 +9,8 @@ typedef struct vfloat3 {
     vfloat of[3];
 } vfloat3;
 
+HOT vfloat3 vfloat3_of(float3 a) { return (vfloat3){{vfloat_of(a[0]), vfloat_of(a[1]), vfloat_of(a[2])}}; }
+
 HOT vfloat3 planes_load(const tile_planes *planes, uint32_t first) {
     return (vfloat3){
         {vfloat_load(planes->of[0] + first), vfloat_load(planes->of[1] + first), vfloat_load(planes->of[2] + first)}};

@@ -79,6 +79,8 @@ static actor actor_of(const stage *set, const instance *shown, bool is_level) {
                   .size = (float)shown->size,
                   .is_level = is_level};
     for (uint32_t axis = 0; axis < 3; axis++) made.axes[axis] = float3_of_dvec3(shown->axes[axis]);
+    for (uint32_t axis = 0; axis < 3; axis++)
+        made.back_axes[axis] = float3_of(made.axes[0][axis], made.axes[1][axis], made.axes[2][axis]);
     if (shown->level == 0) target_for_picture(&made.aim, set->is_rough ? ROUGH_WITHOUT_PLANTS : NOT_ROUGH);
     made.aim.milliseconds = set->milliseconds;
     find_frame(&made);

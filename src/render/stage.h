@@ -20,6 +20,7 @@ HOT float3 point_in_frame(const actor_frame *frame, float3 point) {
 /// An instance, under its number in the roster.
 typedef struct actor {
     float3 axes[3];
+    float3 back_axes[3]; ///< The world's, along those.
     actor_frame frame;
     const instance *shown; ///< NULL if the number shows nothing.
     trace_target aim;
@@ -99,8 +100,8 @@ void kst_stage_describe_end(const stage *set, const stage_ray *ray, const way_ou
 HOT float3 float3_of_dvec3(dvec3 a) { return float3_of((float)a.x, (float)a.y, (float)a.z); }
 
 HOT float3 direction_in_actor(const actor *placed, float3 direction) {
-    return float3_of(float3_dot(direction, placed->axes[0]), float3_dot(direction, placed->axes[1]),
-                     float3_dot(direction, placed->axes[2]));
+    const float3 *axes = placed->back_axes;
+    return axes[0] * direction[0] + axes[1] * direction[1] + axes[2] * direction[2];
 }
 
 HOT dvec3 point_in_actor(const actor *placed, float3 point) {

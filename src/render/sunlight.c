@@ -4,7 +4,7 @@
 
 typedef struct sun_walk {
     const stage *set;
-    const lit_kernel *lanes;
+    const light_kernel *lanes;
     const tile_planes *origins;
     stage_box around; ///< The origins.
     float3 pace;

@@ -2,7 +2,7 @@
 #ifndef KARST_RENDER_SUNLIGHT_H
 #define KARST_RENDER_SUNLIGHT_H
 
-#include "render/lit_kernel.h"
+#include "render/light_kernel.h"
 
 /// The caller fills in the rays: `wanted` and their `origins` for those in the open, and the list for those in media.
 typedef struct sun_rays {

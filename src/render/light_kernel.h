@@ -1,7 +1,7 @@
-// The steps of the real-time mode that work on all of a tile's samples at once, in SIMD lanes. Every instruction set
-// gives the same bits.
-#ifndef KARST_RENDER_LIT_KERNEL_H
-#define KARST_RENDER_LIT_KERNEL_H
+// The steps that light all of a tile's samples, or many paths, at once in SIMD lanes. Every instruction set gives the
+// same bits.
+#ifndef KARST_RENDER_LIGHT_KERNEL_H
+#define KARST_RENDER_LIGHT_KERNEL_H
 
 #include "render/wading.h"
 
@@ -19,8 +19,10 @@ HOT void planes_set(tile_planes *planes, uint32_t sample, float3 value) {
 }
 
 struct lit_tile;
+struct path_picks;
+struct path_wave;
 
-typedef struct lit_kernel {
+typedef struct light_kernel {
     /// Takes those of some samples that are on one layer, or that miss for a layer of UINT32_MAX.
     pixel_set (*select)(const tile_samples *samples, const pixel_set *among, uint32_t number);
     /// Gives some samples of a layer that has a frame their openness and their rays to the sun.
@@ -44,8 +46,16 @@ typedef struct lit_kernel {
     /// As kst_develop_pixel, into whole rows of a tile that lie so many bytes apart.
     void (*develop)(const stage *set, const tile_planes *light, uint32_t height, uint8_t *pixels, size_t stride);
     wade_fn *wade;
-} lit_kernel;
+    /// As path_advance, for paths of which escapes_in_air holds.
+    void (*escape)(struct path_wave *wave, const struct path_picks *picks);
+    /// Likewise for bounces_off_matte, and queues their shadow rays.
+    void (*bounce)(struct path_wave *wave, const struct path_picks *picks);
+} light_kernel;
 
-extern const lit_kernel kst_lit_plain, kst_lit_sse41, kst_lit_avx2, kst_lit_avx512, kst_lit_neon, kst_lit_wasm;
+extern const light_kernel kst_light_plain, kst_light_sse41, kst_light_avx2, kst_light_avx512, kst_light_neon,
+    kst_light_wasm;
+
+/// Those for the instruction set of a tracer.
+const light_kernel *kst_lanes_for(const kernel *tracer);
 
 #endif
