@@ -110,21 +110,16 @@ static inline double region_volume(const region *r) {
     return (double)region_size(r, 0) * (double)region_size(r, 1) * (double)region_size(r, 2);
 }
 
+// These are written out, since a loop has the compiler store single words and then wait to load pairs of them.
 HOT region region_intersect(region a, const region *b) {
-    for (uint32_t axis = 0; axis < 3; axis++) {
-        a.min[axis] = MAX(a.min[axis], b->min[axis]);
-        a.max[axis] = MIN(a.max[axis], b->max[axis]);
-    }
-    return a;
+    return (region){{MAX(a.min[0], b->min[0]), MAX(a.min[1], b->min[1]), MAX(a.min[2], b->min[2])},
+                    {MIN(a.max[0], b->max[0]), MIN(a.max[1], b->max[1]), MIN(a.max[2], b->max[2])}};
 }
 
 /// An empty region must be region_none().
 HOT region region_unite(region a, const region *b) {
-    for (uint32_t axis = 0; axis < 3; axis++) {
-        a.min[axis] = MIN(a.min[axis], b->min[axis]);
-        a.max[axis] = MAX(a.max[axis], b->max[axis]);
-    }
-    return a;
+    return (region){{MIN(a.min[0], b->min[0]), MIN(a.min[1], b->min[1]), MIN(a.min[2], b->min[2])},
+                    {MAX(a.max[0], b->max[0]), MAX(a.max[1], b->max[1]), MAX(a.max[2], b->max[2])}};
 }
 
 static inline region region_grow(region r, int64_t margin) {

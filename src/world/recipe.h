@@ -69,11 +69,8 @@ typedef struct recipe {
 
 /// The cells of a level that hold a region's voxels.
 static inline region region_at_level(region voxels, uint32_t level) {
-    for (uint32_t axis = 0; axis < 3; axis++) {
-        voxels.min[axis] >>= level;
-        voxels.max[axis] >>= level;
-    }
-    return voxels;
+    return (region){{voxels.min[0] >> level, voxels.min[1] >> level, voxels.min[2] >> level},
+                    {voxels.max[0] >> level, voxels.max[1] >> level, voxels.max[2] >> level}};
 }
 
 /// All the voxels that a level's cells hold.
