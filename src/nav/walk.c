@@ -16,7 +16,6 @@ typedef struct walk {
     uint32_t start, goal;
     foothold target;
     uint32_t nearest; ///< To the goal, of those passed.
-    uint64_t nearest_cost;
     karst_route route;
 } walk;
 
@@ -55,12 +54,18 @@ static int64_t height_from_goal(const walk *job, uint32_t number) {
     return rise < 0 ? -rise : rise;
 }
 
-HOT void note_distance(walk *job, uint32_t number) {
-    const uint64_t cost = cost_to_goal(job, &job->self->footholds.items[number]);
-    if (cost > job->nearest_cost) return;
-    if (cost == job->nearest_cost && height_from_goal(job, number) >= height_from_goal(job, job->nearest)) return;
-    job->nearest = number;
-    job->nearest_cost = cost;
+/// Looks back over the queue of a search that has fallen short, so that one that arrives pays nothing for this.
+static void find_nearest(walk *job) {
+    const karst_navigator *self = job->self;
+    uint64_t least = UINT64_MAX;
+    for (size_t i = 0; i < self->queue.count; i++) {
+        const uint32_t number = self->queue.items[i].foothold;
+        const uint64_t cost = cost_to_goal(job, &self->footholds.items[number]);
+        if (cost > least || self->footholds.items[number].mark != self->mark + PASSED) continue;
+        if (cost == least && height_from_goal(job, number) >= height_from_goal(job, job->nearest)) continue;
+        job->nearest = number;
+        least = cost;
+    }
 }
 
 HOT karst_status go_on_from(walk *job, uint32_t number) {
@@ -88,10 +93,10 @@ static karst_status search_forwards(walk *job, uint32_t budget) {
         while (self->buckets[bucket] == NONE) bucket = (bucket + 1) % COST_BUCKETS;
         const queued next = self->queue.items[self->buckets[bucket]];
         self->buckets[bucket] = next.next;
+        if (next.next != NONE) __builtin_prefetch(&self->footholds.items[self->queue.items[next.next].foothold]);
         uint32_t *mark = &self->footholds.items[next.foothold].mark;
         if (*mark != self->mark + QUEUED) continue;
         *mark = self->mark + PASSED;
-        note_distance(job, next.foothold);
         if (next.foothold == job->goal || job->route.searched == budget) {
             job->route.outcome = next.foothold == job->goal ? KARST_ROUTE_FOUND : KARST_ROUTE_BUDGET_SPENT;
             return KARST_OK;
@@ -158,9 +163,10 @@ static karst_status search(walk *job, karst_ivec3 from, karst_ivec3 to) {
         return KARST_OK;
     }
     job->target = self->footholds.items[job->goal];
-    job->nearest_cost = UINT64_MAX;
+    job->nearest = job->goal;
     self->mark += MARKS;
     TRY(search_forwards(job, self->budget - self->budget / FLOOD_SHARE));
+    if (job->route.outcome != KARST_ROUTE_FOUND) find_nearest(job);
     return job->route.outcome == KARST_ROUTE_BUDGET_SPENT ? flood_backwards(job) : KARST_OK;
 }
 
