@@ -11,6 +11,8 @@ enum {
     CHANGES_PER_LEAF = 4,
 };
 
+#define NO_CACHES UINT32_MAX
+
 typedef struct slot_cache {
     pose placed;
     uint32_t entry; ///< One more than its place in `shown`, or 0.
@@ -32,8 +34,9 @@ struct scene_index {
     atomic_bool stale, reach_alarm;
     pthread_mutex_t lock; ///< Held while updating. Changes need none, since nobody reads a scene during one.
     bool lost;            ///< Nothing below is to be trusted.
-    ARRAY(slot_cache) slots;
-    word_array touched; ///< With room for every slot, so that touching never allocates.
+    word_array pages;     ///< For each page of slots, where its caches start, or NO_CACHES. A file may use any few.
+    ARRAY(slot_cache) caches;
+    word_array touched; ///< With room for every cache, so that touching never allocates.
     ARRAY(showing) shown;
     bvh boxes;
     size_t changes;     ///< To the tree, since it was built.
@@ -55,7 +58,8 @@ karst_status kst_index_create(const karst_allocator *allocator, scene_index **cr
 void kst_index_destroy(scene_index *index) {
     if (!index) return;
     pthread_mutex_destroy(&index->lock);
-    ARRAY_FREE(&index->allocator, &index->slots);
+    ARRAY_FREE(&index->allocator, &index->pages);
+    ARRAY_FREE(&index->allocator, &index->caches);
     ARRAY_FREE(&index->allocator, &index->touched);
     ARRAY_FREE(&index->allocator, &index->shown);
     ARRAY_FREE(&index->allocator, &index->boxes.nodes);
@@ -69,11 +73,20 @@ void kst_index_touch_all(scene_index *index) {
     atomic_store_explicit(&index->stale, true, memory_order_relaxed);
 }
 
+static bool has_cache(const scene_index *index, uint32_t slot) {
+    return slot / PAGE_ROWS < index->pages.count && index->pages.items[slot / PAGE_ROWS] != NO_CACHES;
+}
+
+HOT slot_cache *cache_of(const scene_index *index, uint32_t slot) {
+    INVARIANT(has_cache(index, slot));
+    return &index->caches.items[index->pages.items[slot / PAGE_ROWS] + slot % PAGE_ROWS];
+}
+
 void kst_index_touch(scene_index *index, uint32_t slot) {
-    if (index->lost || slot == SCENE_SLOT || slot >= index->slots.count) {
+    if (index->lost || slot == SCENE_SLOT || !has_cache(index, slot)) {
         kst_index_touch_all(index);
-    } else if (!index->slots.items[slot].touched) {
-        index->slots.items[slot].touched = true;
+    } else if (!cache_of(index, slot)->touched) {
+        cache_of(index, slot)->touched = true;
         index->touched.items[index->touched.count++] = slot;
         atomic_store_explicit(&index->stale, true, memory_order_relaxed);
     }
@@ -102,22 +115,22 @@ static karst_status fit_leaf(scene_index *index, showing *entry) {
 }
 
 static void hide_slot(scene_index *index, uint32_t slot) {
-    const uint32_t number = index->slots.items[slot].entry;
+    const uint32_t number = cache_of(index, slot)->entry;
     if (!number) return;
     showing *entry = &index->shown.items[number - 1];
     drop_leaf(index, entry);
     *entry = index->shown.items[--index->shown.count];
     if (entry->leaf) bvh_set_item(&index->boxes, entry->leaf, number - 1);
-    index->slots.items[entry->slot].entry = number;
-    index->slots.items[slot].entry = 0;
+    cache_of(index, entry->slot)->entry = number;
+    cache_of(index, slot)->entry = 0;
 }
 
 /// Works a living slot out from its parent's cache.
 static karst_status refresh_slot(const karst_scene *scene, uint32_t slot) {
     scene_index *index = scene->index;
     const entity_row *row = entity_at(scene, slot);
-    const slot_cache *parent = &index->slots.items[row->parent];
-    slot_cache *cache = &index->slots.items[slot];
+    const slot_cache *parent = cache_of(index, row->parent);
+    slot_cache *cache = cache_of(index, slot);
     cache->placed = kst_pose_compose(&parent->placed, local_transform(scene, slot));
     cache->visible = parent->visible && !row->disabled;
     cache->touched = false;
@@ -137,18 +150,35 @@ static karst_status refresh_slot(const karst_scene *scene, uint32_t slot) {
     return fit_leaf(index, entry);
 }
 
+/// Gives zeroed caches to the pages in use, and to the first few others, which is where new entities go.
+static karst_status lay_out_caches(const karst_scene *scene) {
+    scene_index *index = scene->index;
+    const table *links = &scene->entities.links;
+    uint32_t used = 0;
+    for (uint32_t number = 0; number < table_pages(links); number++) used += page_mask(table_page(links, number)) != 0;
+    uint32_t spare = scene->frozen ? 0 : used / 4 + 1;
+    const size_t room = (size_t)(used + spare) * PAGE_ROWS;
+    index->pages.count = index->caches.count = 0;
+    TRY(ARRAY_RESERVE(&index->allocator, &index->pages, MAX(table_pages(links), used + spare)));
+    TRY(ARRAY_RESERVE(&index->allocator, &index->caches, room));
+    TRY(ARRAY_RESERVE(&index->allocator, &index->touched, room));
+    memset(index->caches.items, 0, room * sizeof *index->caches.items);
+    for (uint32_t number = 0; index->caches.count < room; number++) {
+        const bool is_used = page_mask(table_page(links, number)) != 0, is_spare = !is_used && spare;
+        index->pages.items[index->pages.count++] = is_used || is_spare ? (uint32_t)index->caches.count : NO_CACHES;
+        index->caches.count += is_used || is_spare ? PAGE_ROWS : 0;
+        spare -= is_spare;
+    }
+    return KARST_OK;
+}
+
 static karst_status rebuild(const karst_scene *scene) {
     scene_index *index = scene->index;
-    const size_t used = (size_t)table_pages(&scene->entities.links) * PAGE_ROWS;
-    const size_t room = used + (scene->frozen ? 1 : used / 4 + SPARE_SLOTS);
     index->lost = true;
-    index->slots.count = index->touched.count = index->shown.count = index->changes = index->with_levels = 0;
+    index->touched.count = index->shown.count = index->changes = index->with_levels = 0;
     kst_bvh_clear(&index->boxes);
-    TRY(ARRAY_RESERVE(&index->allocator, &index->slots, room));
-    TRY(ARRAY_RESERVE(&index->allocator, &index->touched, room));
-    memset(index->slots.items, 0, room * sizeof *index->slots.items);
-    index->slots.count = room;
-    index->slots.items[SCENE_SLOT] = (slot_cache){.placed.world = IDENTITY_TRANSFORM, .visible = true};
+    TRY(lay_out_caches(scene));
+    *cache_of(index, SCENE_SLOT) = (slot_cache){.placed.world = IDENTITY_TRANSFORM, .visible = true};
     for (uint32_t slot = slot_after(scene, SCENE_SLOT, SCENE_SLOT); slot; slot = slot_after(scene, slot, SCENE_SLOT))
         TRY(refresh_slot(scene, slot));
     TRY(kst_bvh_build(&index->allocator, &index->boxes));
@@ -164,9 +194,9 @@ static karst_status refresh_touched(const karst_scene *scene) {
     index->lost = index->touched.count > budget;
     for (size_t i = 0; i < index->touched.count && !index->lost; i++) {
         const uint32_t top = index->touched.items[i];
-        if (!index->slots.items[top].touched) continue;
+        if (!cache_of(index, top)->touched) continue;
         if (!slot_is_alive(scene, top)) {
-            index->slots.items[top].touched = false;
+            cache_of(index, top)->touched = false;
             hide_slot(index, top);
             continue;
         }
@@ -219,7 +249,7 @@ karst_status kst_index_update(const karst_scene *scene) {
 const bvh *kst_index_boxes(const karst_scene *scene) { return &scene->index->boxes; }
 
 const instance *kst_index_instance(const karst_scene *scene, uint32_t slot) {
-    const uint32_t entry = scene->index->slots.items[slot].entry;
+    const uint32_t entry = cache_of(scene->index, slot)->entry;
     return entry ? kst_index_numbered(scene, entry - 1) : NULL;
 }
 

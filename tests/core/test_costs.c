@@ -1,6 +1,8 @@
 // An edit costs what it touches. Work is measured in bytes, allocations and callbacks, never in time.
 #include "twin.h"
 
+#include <karst/karst.h>
+
 enum { KB = 1000, WIDE = 50000 };
 
 static karst_grid *wide_ground(const karst_allocator *allocator) {
@@ -98,6 +100,31 @@ TEST(a_grid_at_its_memory_limit_still_saves_and_packs) {
     karst_grid_destroy(grid);
 }
 
+TEST(a_few_entities_with_high_indices_are_cheap_to_query) {
+    test_allocator counted;
+    test_allocator_init(&counted);
+    karst_scene *scene;
+    karst_grid_id shown;
+    karst_grid *grid = new_grid(NULL);
+    assert_ok(karst_grid_set(grid, all(0), RED, NULL));
+    assert_ok(karst_scene_create(KARST_DESC(karst_scene_desc, .allocator = &counted.interface), &scene));
+    assert_ok(karst_scene_add_grid(scene, grid, NULL, &shown));
+    // An index of 0 asks for a new one. Each entity is nearer the ray's start than those before.
+    const uint64_t indices[] = {16777000, 0, 5000000, 5000001, 0, 200, 16777215};
+    for (size_t i = 0; i < COUNT_OF(indices); i++) {
+        karst_entity entity = {indices[i] ? UINT64_C(1) << 32 | indices[i] : 0};
+        const karst_transform placed = {{(double)i, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}};
+        assert_ok(
+            karst_entity_spawn(scene, KARST_DESC(karst_entity_desc, .id = entity, .transform = &placed), &entity));
+        assert_ok(karst_entity_show(scene, entity, shown, 1));
+        karst_scene_hit hit;
+        assert_ok(karst_scene_raycast(scene, &(karst_ray){{99, 0.5, 0.5}, {-1, 0, 0}, 0}, &hit, NULL));
+        assert_int_equal(hit.entity.id, entity.id);
+    }
+    assert_in_range(counted.peak_bytes, 1, 24000 * KB);
+    karst_scene_destroy(scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_paste_keeps_what_its_source_shares),
@@ -106,6 +133,7 @@ int main(void) {
         cmocka_unit_test(carving_the_air_over_a_wide_floor_allocates_nothing),
         cmocka_unit_test(single_writes_pack_as_they_go),
         cmocka_unit_test(a_grid_at_its_memory_limit_still_saves_and_packs),
+        cmocka_unit_test(a_few_entities_with_high_indices_are_cheap_to_query),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
