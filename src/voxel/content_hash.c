@@ -142,6 +142,17 @@ karst_status kst_hash_change(hasher *job, side before, side after, const place *
     return kst_memo_put(&job->changes, &key, change);
 }
 
+karst_status kst_hash_replace(hasher *job, node before, node after, const place *at, uint64_t *hash) {
+    uint64_t change;
+    TRY(kst_hash_change(job, (side){.n = before}, (side){.n = after}, at, &change));
+    for (uint32_t level = at->level + 1; level <= TOP_LEVEL; level++) {
+        const place above = place_around(at->corner, level);
+        change = residue_product(change, weights.cells[level][place_cell(&above, at->corner)]);
+    }
+    *hash = residue_sum(*hash, residue_product(change, weights.top));
+    return KARST_OK;
+}
+
 karst_status kst_hash_update(const karst_allocator *allocator, const tree *before, const tree *after, const region *box,
                              uint64_t *hash) {
     const place top = place_top();

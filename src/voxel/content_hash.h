@@ -22,6 +22,9 @@ static inline void hasher_free(hasher *job) { kst_memo_free(&job->changes); }
 /// The hash of `after` less that of `before`, with coordinates taken from the node's corner.
 karst_status kst_hash_change(hasher *job, side before, side after, const place *at, uint64_t *change);
 
+/// Turns the share of the whole hash that one node has at a place into the one that another has there.
+karst_status kst_hash_replace(hasher *job, node before, node after, const place *at, uint64_t *hash);
+
 /// Turns the hash that `before` has within a box into the one that `after` has.
 karst_status kst_hash_update(const karst_allocator *allocator, const tree *before, const tree *after, const region *box,
                              uint64_t *hash);

@@ -29,30 +29,58 @@ karst_status kst_land_overlay(const land *ground, ledger *except, const region *
     return status;
 }
 
-typedef struct splitting {
-    archive *files;
-    ledger **root; ///< NULL while only counting.
-    uint32_t records;
-} splitting;
-
-static karst_status split_at(splitting *job, side before, side after, const place *at) {
+static karst_status count_records(side before, side after, const place *at, uint32_t *count) {
     if (sides_known_equal(before, after)) return KARST_OK;
-    if (at->level == SMALL_CHUNK_LEVEL && job->root)
-        return kst_ledger_write(job->files, job->root, at, before.n, after.n);
     if (at->level == SMALL_CHUNK_LEVEL) {
-        if (++job->records <= MOST_RECORDS_ABSORBED) return KARST_OK;
+        if (++*count <= MOST_RECORDS_ABSORBED) return KARST_OK;
         return FAIL(KARST_ERROR_LIMIT, "the edits touch over %d cubes of 64 voxels a side", MOST_RECORDS_ABSORBED);
     }
     for (uint64_t left = side_mask(before, at) | side_mask(after, at); left;) {
         const uint32_t cell = take_bit(&left);
         const place below = place_child(at, cell);
-        TRY(split_at(job, side_child(before, at, cell, &below), side_child(after, at, cell, &below), &below));
+        TRY(count_records(side_child(before, at, cell, &below), side_child(after, at, cell, &below), &below, count));
     }
     return KARST_OK;
 }
 
+typedef struct splitting {
+    archive *files;
+    hasher hashes; ///< One for all, so that a chunk which the tree repeats is hashed once.
+} splitting;
+
+/// Gives a reference to what follows an entry, or none after a failure.
+static karst_status split_at(splitting *job, ledger *old, side before, side after, const place *at, ledger **made) {
+    const bool is_same = sides_known_equal(before, after);
+    *made = is_same ? ledger_retain(old) : NULL;
+    if (is_same) return KARST_OK;
+    if (at->level == SMALL_CHUNK_LEVEL)
+        return kst_record_create(job->files, &job->hashes, old, at, before.n, after.n, made);
+    ledger *cells[NODE_CELLS];
+    uint64_t mask = 0;
+    karst_status status = KARST_OK;
+    uint64_t left = side_mask(before, at) | side_mask(after, at) | (old ? old->mask : 0);
+    while (left && status == KARST_OK) {
+        const uint32_t cell = take_bit(&left);
+        const place below = place_child(at, cell);
+        status = split_at(job, ledger_child(old, cell), side_child(before, at, cell, &below),
+                          side_child(after, at, cell, &below), &below, &cells[cell]);
+        mask |= cells[cell] ? bit(cell) : 0;
+    }
+    if (status == KARST_OK && mask) status = kst_ledger_create(job->files, mask, cells, made);
+    while (mask) kst_ledger_drop(job->files, cells[take_bit(&mask)]);
+    return status;
+}
+
 karst_status kst_ledger_absorb(archive *files, ledger **root, const tree *before, const tree *after) {
     const place top = place_top();
-    TRY(split_at(&(splitting){files, NULL, 0}, side_at(before, &top), side_at(after, &top), &top));
-    return split_at(&(splitting){files, root, 0}, side_at(before, &top), side_at(after, &top), &top);
+    const region all = place_region(&top);
+    TRY(count_records(side_at(before, &top), side_at(after, &top), &top, &(uint32_t){0}));
+    splitting job = {files, kst_hasher_of(&files->memory->allocator, &all)};
+    ledger *made;
+    const karst_status status = split_at(&job, *root, side_at(before, &top), side_at(after, &top), &top, &made);
+    hasher_free(&job.hashes);
+    TRY(status);
+    kst_ledger_drop(files, *root);
+    *root = made;
+    return KARST_OK;
 }

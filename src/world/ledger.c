@@ -2,7 +2,6 @@
 #include "world/ledger.h"
 
 #include "base/error.h"
-#include "voxel/content_hash.h"
 #include "voxel/residue.h"
 
 static size_t entry_bytes(uint64_t mask) { return sizeof(ledger) + bit_count(mask) * sizeof(ledger *); }
@@ -77,17 +76,26 @@ karst_status kst_ledger_compare(ledger *before, ledger *after, ledger_visit *vis
     return region_is_empty(&visit->box) ? KARST_OK : compare_at(before, after, &top, visit);
 }
 
+karst_status kst_record_create(archive *files, hasher *hashes, const ledger *replaced, const place *at, node old,
+                               node overlay, ledger **made) {
+    *made = NULL;
+    if (!overlay.record) return KARST_OK;
+    uint64_t hash = ledger_hash(replaced);
+    TRY(kst_hash_replace(hashes, old, overlay, at, &hash));
+    TRY(kst_ledger_create(files, 0, NULL, made));
+    (*made)->hash = hash;
+    (*made)->overlay = node_retain(overlay);
+    return KARST_OK;
+}
+
 karst_status kst_ledger_write(archive *files, ledger **root, const place *at, node old, node overlay) {
     if (node_equal(old, overlay)) return KARST_OK;
-    if (!overlay.record) return kst_ledger_put(files, root, at, NULL);
     const region cube = place_region(at);
-    uint64_t hash = ledger_hash(kst_ledger_find(*root, at));
-    TRY(kst_hash_update(&files->memory->allocator, &(tree){old, *at}, &(tree){overlay, *at}, &cube, &hash));
+    hasher hashes = kst_hasher_of(&files->memory->allocator, &cube);
     ledger *record;
-    TRY(kst_ledger_create(files, 0, NULL, &record));
-    record->hash = hash;
-    record->overlay = node_retain(overlay);
-    const karst_status status = kst_ledger_put(files, root, at, record);
+    karst_status status = kst_record_create(files, &hashes, kst_ledger_find(*root, at), at, old, overlay, &record);
+    hasher_free(&hashes);
+    if (status == KARST_OK) status = kst_ledger_put(files, root, at, record);
     kst_ledger_drop(files, record);
     return status;
 }

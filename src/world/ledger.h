@@ -5,7 +5,7 @@
 #ifndef KARST_WORLD_LEDGER_H
 #define KARST_WORLD_LEDGER_H
 
-#include "voxel/pair.h"
+#include "voxel/content_hash.h"
 #include "world/store.h"
 
 #include <pthread.h>
@@ -61,6 +61,10 @@ typedef struct ledger_visit {
 
 /// With NULL for `before`, this visits all the records of `after`.
 karst_status kst_ledger_compare(ledger *before, ledger *after, ledger_visit *visit);
+
+/// Makes the record of an overlay, or none for air, to follow one whose overlay was `old`. A failure gives none.
+karst_status kst_record_create(archive *files, hasher *hashes, const ledger *replaced, const place *at, node old,
+                               node overlay, ledger **made);
 
 /// Puts the record of an overlay, which may be air, in place of one whose overlay was `old`.
 karst_status kst_ledger_write(archive *files, ledger **root, const place *at, node old, node overlay);
