@@ -91,9 +91,8 @@ static uint64_t unshared_bytes(const endless *older, const endless *newer) {
     const land *old = (const land *)older, *later = (const land *)newer;
     const record_weighing held = weigh_records(old, later ? later->edits : NULL);
     const uint64_t path_bytes = TOP_LEVEL * sizeof(ledger);
-    const bool shares_shapes = !old->shapes || (later && later->shapes == old->shapes);
     return sizeof *old + held.bytes + held.records * path_bytes +
-           (shares_shapes ? 0 : shape_list_bytes(shape_count(old->shapes)));
+           kst_shapes_unshared_bytes(old->shapes, later ? later->shapes : NULL);
 }
 
 static const endless_calls land_calls = {.free = free_land,

@@ -19,22 +19,15 @@ typedef struct kept_shape {
     karst_voxel match;
 } kept_shape;
 
-/// Counted, and never changed. NULL is none.
+/// Counted, and never changed. NULL is none. A list shares its arrays with those that it starts with, if it can.
 typedef struct shape_list {
     ref_count refs;
     uint32_t count;
     uint64_t hash;
-    kept_shape items[]; ///< And after them their bounds.
+    struct shape_arrays *arrays;
+    const kept_shape *items;
+    const karst_box *bounds; ///< The voxels around each, which spare a search all the work on those that are elsewhere.
 } shape_list;
-
-/// The voxels around each shape, which spare a search all the work on those that are elsewhere.
-static inline const karst_box *shape_bounds(const shape_list *shapes) {
-    return (const karst_box *)(shapes->items + shapes->count);
-}
-
-static inline size_t shape_list_bytes(size_t count) {
-    return sizeof(shape_list) + count * (sizeof(kept_shape) + sizeof(karst_box));
-}
 
 static inline uint32_t shape_count(const shape_list *shapes) { return shapes ? shapes->count : 0; }
 
@@ -50,6 +43,9 @@ void kst_shapes_drop(heap *memory, shape_list *shapes);
 /// Makes a list of the first `kept` of another, and then `count` more, which need not be aligned.
 karst_status kst_shapes_extend(heap *memory, const shape_list *old, uint32_t kept, const void *added, size_t count,
                                shape_list **made);
+
+/// The memory that `older` holds and `newer` does not.
+size_t kst_shapes_unshared_bytes(const shape_list *older, const shape_list *newer);
 
 /// How many two lists start with alike.
 uint32_t kst_shapes_in_common(const shape_list *a, const shape_list *b);

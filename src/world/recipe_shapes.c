@@ -18,8 +18,50 @@ static karst_box clamped_box(region voxels) {
     return box_of_region(&voxels);
 }
 
+typedef struct shape_arrays {
+    ref_count refs;
+    uint32_t room;
+    _Atomic(uint32_t) used; ///< Only a list that ends here may go on in place, and it first moves this.
+    kept_shape items[];     ///< And after their room, the bounds.
+} shape_arrays;
+
+static size_t arrays_bytes(size_t room) {
+    return sizeof(shape_arrays) + room * (sizeof(kept_shape) + sizeof(karst_box));
+}
+
+static karst_box *bounds_in(shape_arrays *arrays) { return (karst_box *)(arrays->items + arrays->room); }
+
 void kst_shapes_drop(heap *memory, shape_list *shapes) {
-    if (shapes && refs_drop(&shapes->refs, 1)) kst_heap_release(memory, shapes, shape_list_bytes(shapes->count));
+    if (!shapes || !refs_drop(&shapes->refs, 1)) return;
+    shape_arrays *arrays = shapes->arrays;
+    if (refs_drop(&arrays->refs, 1)) kst_heap_release(memory, arrays, arrays_bytes(arrays->room));
+    kst_heap_release(memory, shapes, sizeof *shapes);
+}
+
+size_t kst_shapes_unshared_bytes(const shape_list *older, const shape_list *newer) {
+    if (!older || older == newer) return 0;
+    return sizeof *older + (newer && newer->arrays == older->arrays ? 0 : arrays_bytes(older->arrays->room));
+}
+
+/// Gives a reference to arrays that start with the first `kept` of a list, and in which the rest of `total` are free.
+static karst_status claim_arrays(heap *memory, const shape_list *old, uint32_t kept, uint32_t total,
+                                 shape_arrays **claimed) {
+    shape_arrays *arrays = kept ? old->arrays : NULL;
+    uint32_t end = kept;
+    if (arrays && total <= arrays->room &&
+        (total == kept || atomic_compare_exchange_strong(&arrays->used, &end, total))) {
+        refs_add(&arrays->refs, 1);
+    } else {
+        void *block;
+        const uint32_t room = MIN(total + kept / 2, MOST_SHAPES);
+        TRY(kst_heap_allocate(memory, arrays_bytes(room), &block));
+        arrays = block;
+        *arrays = (shape_arrays){.refs = 1, .room = room, .used = total};
+        if (kept) memcpy(arrays->items, old->items, kept * sizeof(kept_shape));
+        if (kept) memcpy(bounds_in(arrays), old->bounds, kept * sizeof(karst_box));
+    }
+    *claimed = arrays;
+    return KARST_OK;
 }
 
 karst_status kst_shapes_extend(heap *memory, const shape_list *old, uint32_t kept, const void *added, size_t count,
@@ -29,22 +71,27 @@ karst_status kst_shapes_extend(heap *memory, const shape_list *old, uint32_t kep
     if (kept + count == 0) return KARST_OK;
     if (kept + count > MOST_SHAPES)
         return FAIL(KARST_ERROR_LIMIT, "an endless grid may keep up to %d huge edits as shapes", MOST_SHAPES);
-    TRY(kst_heap_allocate(memory, shape_list_bytes(kept + count), &block));
-    shape_list *list = block;
-    *list = (shape_list){.refs = 1, .count = kept + (uint32_t)count};
-    if (kept) memcpy(list->items, old->items, kept * sizeof(kept_shape));
-    if (count) memcpy(list->items + kept, added, count * sizeof(kept_shape));
-    karst_box *bounds = (karst_box *)(list->items + list->count);
-    if (kept) memcpy(bounds, shape_bounds(old), kept * sizeof *bounds);
-    for (uint32_t i = kept; i < list->count; i++)
-        bounds[i] = clamped_box(kst_figure_brush(&list->items[i].drawn).base.bounds);
-    list->hash = kst_hash(list->items, list->count * sizeof(kept_shape), 0);
-    *made = list;
+    const uint32_t total = kept + (uint32_t)count;
+    shape_arrays *arrays;
+    TRY(kst_heap_allocate(memory, sizeof(shape_list), &block));
+    const karst_status status = claim_arrays(memory, old, kept, total, &arrays);
+    if (status != KARST_OK) kst_heap_release(memory, block, sizeof(shape_list));
+    TRY(status);
+    if (count) memcpy(arrays->items + kept, added, count * sizeof(kept_shape));
+    for (uint32_t i = kept; i < total; i++)
+        bounds_in(arrays)[i] = clamped_box(kst_figure_brush(&arrays->items[i].drawn).base.bounds);
+    // Each shape's hash seeds the next one's.
+    const uint32_t hashed = kept == shape_count(old) ? kept : 0;
+    uint64_t hash = hashed ? old->hash : 0;
+    for (uint32_t i = hashed; i < total; i++) hash = kst_hash(&arrays->items[i], sizeof(kept_shape), hash);
+    *made = block;
+    **made = (shape_list){1, total, hash, arrays, arrays->items, bounds_in(arrays)};
     return KARST_OK;
 }
 
 uint32_t kst_shapes_in_common(const shape_list *a, const shape_list *b) {
     if (shapes_hash(a) == shapes_hash(b)) return shape_count(a);
+    if (a && b && a->arrays == b->arrays) return MIN(a->count, b->count);
     uint32_t count = 0;
     while (count < MIN(shape_count(a), shape_count(b)) &&
            memcmp((const uint8_t *)&a->items[count], (const uint8_t *)&b->items[count], sizeof(kept_shape)) == 0)
@@ -75,7 +122,7 @@ karst_status kst_shapes_read(heap *memory, const shape_list *old, byte_reader *b
 uint32_t kst_shapes_next_near(const shape_list *shapes, uint32_t first, const region *cells, uint32_t level) {
     if (first == shape_count(shapes)) return first;
     const karst_box near = clamped_box(voxels_of_cells(region_grow(*cells, level ? COARSE_MARGIN_CELLS : 0), level));
-    for (const karst_box *bounds = shape_bounds(shapes) + first; first < shapes->count; first++, bounds++) {
+    for (const karst_box *bounds = shapes->bounds + first; first < shapes->count; first++, bounds++) {
         if (bounds->min.x <= near.max.x && bounds->max.x >= near.min.x && bounds->min.z <= near.max.z &&
             bounds->max.z >= near.min.z && bounds->min.y <= near.max.y && bounds->max.y >= near.min.y)
             break;

@@ -32,7 +32,7 @@ static karst_status see_record(ledger_visit *self, const place *at, ledger *befo
 }
 
 static void add_shapes(grid_news *news, const shape_list *shapes, uint32_t first) {
-    for (uint32_t i = first; i < shape_count(shapes); i++) add_news(news, region_of_box(shape_bounds(shapes)[i]));
+    for (uint32_t i = first; i < shape_count(shapes); i++) add_news(news, region_of_box(shapes->bounds[i]));
 }
 
 static karst_status compare_lands(const land *before, const land *after, grid_news *news) {

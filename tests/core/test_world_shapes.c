@@ -107,6 +107,33 @@ TEST(a_callback_makes_a_huge_edit_count_its_voxels) {
     realm_destroy(world);
 }
 
+static void keep_slab(karst_grid *grid, int32_t y, karst_voxel value) {
+    assert_ok(karst_grid_fill_box(grid, at(-50000, y, -50000), at(50000, y, 50000), value, NULL));
+}
+
+TEST(each_state_with_one_more_shape_costs_little_and_goes_on_by_itself) {
+    enum { STATES = 2000, HIGH = 1000 };
+    static karst_grid *states[STATES];
+    realm *world = realm_create((realm_desc){0}), *other = realm_create((realm_desc){0});
+    const size_t start = world->allocator.live_bytes;
+    for (int32_t i = 0; i < STATES; i++) {
+        keep_slab(world->grid, HIGH + i, RED);
+        states[i] = frozen_copy(world->grid);
+    }
+    assert_in_range(world->allocator.live_bytes - start, 1, STATES * 2000);
+
+    assert_ok(karst_grid_restore(world->grid, states[STATES - 2]));
+    keep_slab(world->grid, HIGH + STATES - 1, BLUE);
+    assert_int_equal(karst_grid_get(world->grid, at(0, HIGH + STATES - 1, 0)), BLUE);
+    assert_int_equal(karst_grid_get(states[STATES - 1], at(0, HIGH + STATES - 1, 0)), RED);
+    for (int32_t i = 0; i < STATES; i++) keep_slab(other->grid, HIGH + i, i < STATES - 1 ? RED : BLUE);
+    assert_int_equal(world_hash(other->grid, NULL), world_hash(world->grid, NULL));
+    assert_int_not_equal(world_hash(states[STATES - 1], NULL), world_hash(world->grid, NULL));
+    for (int32_t i = 0; i < STATES; i++) karst_grid_destroy(states[i]);
+    realm_destroy(other);
+    realm_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shapes_in_every_mode_mix_with_small_edits),
@@ -114,6 +141,7 @@ int main(void) {
         cmocka_unit_test(a_shape_over_an_edit_erases_its_record),
         cmocka_unit_test(clearing_empties_the_ground_everywhere),
         cmocka_unit_test(a_callback_makes_a_huge_edit_count_its_voxels),
+        cmocka_unit_test(each_state_with_one_more_shape_costs_little_and_goes_on_by_itself),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
