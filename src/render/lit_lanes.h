@@ -37,14 +37,20 @@ static pixel_set select_samples(const tile_samples *samples, const pixel_set *am
 /// Finds the points just off some samples' faces, as step_off does, and which of them face the sun.
 static void find_points(lit_tile *all, const lit_layer *seen, const pixel_set *chosen) {
     const lens glass = all->job->glass;
+    vfloat3 points[TILE_PIXELS / LANES];
+    // In two loops, since one is too long a chain for the processor to overlap its turns.
+    for (uint32_t first = 0; first < TILE_PIXELS; first += LANES) {
+        if (!lanes_in(chosen, first)) continue;
+        const vfloat away = vfloat_load(all->samples.distances + first);
+        const vray rays = rays_of_samples(all, &glass, first);
+        for (uint32_t axis = 0; axis < 3; axis++)
+            points[first / LANES].of[axis] = rays.origin.of[axis] + rays.direction.of[axis] * away;
+    }
     for (uint32_t first = 0; first < TILE_PIXELS; first += LANES) {
         if (!lanes_in(chosen, first)) continue;
         const vmask wanted = vmask_of_bits(lanes_in(chosen, first));
         const vint faces = vint_load_bytes(all->samples.faces + first);
-        const vfloat away = vfloat_load(all->samples.distances + first);
-        const vray rays = rays_of_samples(all, &glass, first);
-        vfloat point[3];
-        for (uint32_t axis = 0; axis < 3; axis++) point[axis] = rays.origin.of[axis] + rays.direction.of[axis] * away;
+        const vfloat away = vfloat_load(all->samples.distances + first), *point = points[first / LANES].of;
         const vfloat farthest = largest_part(vfloat_abs(point[0]), vfloat_abs(point[1]), vfloat_abs(point[2]));
         const vfloat step = seen->voxel_size / 512 + 1e-6F * (farthest + away);
         for (uint32_t axis = 0; axis < 3; axis++)
