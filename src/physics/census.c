@@ -9,11 +9,23 @@
 
 #include <inttypes.h>
 
+static karst_status add_body(karst_physics *physics, uint32_t slot, body **added) {
+    body_page *holder = &physics->bodies.items[slot / PAGE_ROWS];
+    if (!holder->rows) holder->rows = kst_allocate_zeroed(physics->allocator, PAGE_ROWS * sizeof(body_ref));
+    *added = holder->rows ? kst_allocate_zeroed(physics->allocator, sizeof(body)) : NULL;
+    if (!*added) return KARST_ERROR_MEMORY;
+    holder->rows[slot % PAGE_ROWS].at = *added;
+    set_bit(&physics->present, slot, true);
+    return KARST_OK;
+}
+
 static void free_body(karst_physics *physics, uint32_t slot) {
     body *gone = body_in(physics, slot);
-    if (gone) ARRAY_FREE(physics->allocator, &gone->neighbours);
+    if (!gone) return;
+    ARRAY_FREE(physics->allocator, &gone->neighbours);
     kst_release(physics->allocator, gone, sizeof(body));
-    physics->bodies.items[slot].at = NULL;
+    physics->bodies.items[slot / PAGE_ROWS].rows[slot % PAGE_ROWS].at = NULL;
+    set_bit(&physics->present, slot, false);
     set_bit(&physics->lively, slot, false);
     set_bit(&physics->suspects, slot, false);
 }
@@ -24,11 +36,13 @@ static void free_solid(const karst_physics *physics, solid *gone) {
 }
 
 void kst_census_clear(karst_physics *physics) {
-    for (uint32_t slot = 0; slot < physics->bodies.count; slot++) free_body(physics, slot);
+    for (uint32_t slot = 0; (slot = next_bit(&physics->present, slot));) free_body(physics, slot);
+    for (size_t i = 0; i < physics->bodies.count; i++)
+        kst_release(physics->allocator, physics->bodies.items[i].rows, PAGE_ROWS * sizeof(body_ref));
     for (size_t i = 0; i < physics->solids.count; i++) free_solid(physics, physics->solids.items[i].at);
     for (uint32_t i = 0; i < WATCHED_TABLES; i++) kst_table_drop(physics->allocator, &physics->seen[i]);
     physics->bodies.count = physics->solids.count = physics->examined.count = 0;
-    physics->stale.count = physics->lively.count = physics->suspects.count = 0;
+    physics->present.count = physics->stale.count = physics->lively.count = physics->suspects.count = 0;
     kst_bvh_clear(&physics->boxes);
 }
 
@@ -52,14 +66,15 @@ static karst_status find_tables(karst_physics *physics) {
 static karst_status make_room(karst_physics *physics) {
     const size_t pages = table_pages(&physics->scene->entities.links), had = physics->stale.count;
     if (pages <= had) return KARST_OK;
-    bit_array *const sets[] = {&physics->stale, &physics->lively, &physics->suspects};
-    TRY(ARRAY_RESERVE(physics->allocator, &physics->bodies, (pages - had) * PAGE_ROWS));
-    for (size_t i = 0; i < 3; i++) TRY(ARRAY_RESERVE(physics->allocator, sets[i], pages - had));
-    for (size_t i = 0; i < 3; i++) {
+    bit_array *const sets[] = {&physics->present, &physics->stale, &physics->lively, &physics->suspects};
+    TRY(ARRAY_RESERVE(physics->allocator, &physics->bodies, pages - had));
+    for (size_t i = 0; i < sizeof sets / sizeof *sets; i++)
+        TRY(ARRAY_RESERVE(physics->allocator, sets[i], pages - had));
+    for (size_t i = 0; i < sizeof sets / sizeof *sets; i++) {
         memset(sets[i]->items + had, 0, (pages - had) * sizeof(uint64_t));
         sets[i]->count = pages;
     }
-    while (physics->bodies.count < pages * PAGE_ROWS) physics->bodies.items[physics->bodies.count++].at = NULL;
+    while (physics->bodies.count < pages) physics->bodies.items[physics->bodies.count++].rows = NULL;
     return KARST_OK;
 }
 
@@ -124,10 +139,9 @@ static bool follow_edits(karst_physics *physics) {
 }
 
 static void mark_edited_bodies(karst_physics *physics) {
-    for (uint32_t slot = 1; slot < physics->bodies.count; slot++) {
+    for (uint32_t slot = 0; (slot = next_bit(&physics->present, slot));) {
         const body *placed = body_in(physics, slot);
-        if (placed && !has_bit(&physics->stale, slot) && placed->voxels &&
-            placed->voxels->serial != placed->is.solid_serial)
+        if (!has_bit(&physics->stale, slot) && placed->voxels && placed->voxels->serial != placed->is.solid_serial)
             set_bit(&physics->stale, slot, true);
     }
 }
@@ -188,8 +202,7 @@ static karst_status read_body(karst_physics *physics, uint32_t slot, bool by_hos
     if (placed && memcmp(&is, &placed->is, sizeof is) == 0) return KARST_OK;
     if (by_host) TRY(check_rows(physics, slot));
     if (placed && (by_host || may_hold_water(placed))) kst_neighbours_disturb(physics, &placed->box);
-    if (!placed) placed = physics->bodies.items[slot].at = kst_allocate_zeroed(physics->allocator, sizeof *placed);
-    if (!placed) return KARST_ERROR_MEMORY;
+    if (!placed) TRY(add_body(physics, slot, &placed));
     placed->is = is;
     placed->voxels = voxels;
     placed->placed =

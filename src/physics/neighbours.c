@@ -41,9 +41,9 @@ karst_status kst_neighbours_tidy(karst_physics *physics) {
     if (physics->box_changes < (size_t)physics->boxes.leaf_count * CHANGES_PER_LEAF + SPARE_CHANGES) return KARST_OK;
     physics->box_changes = 0;
     kst_bvh_clear(&physics->boxes);
-    for (uint32_t slot = 1; slot < physics->bodies.count; slot++) {
+    for (uint32_t slot = 0; (slot = next_bit(&physics->present, slot));) {
         body *placed = body_in(physics, slot);
-        if (!placed || !placed->leaf) continue;
+        if (!placed->leaf) continue;
         TRY(kst_bvh_make_leaf(physics->allocator, &physics->boxes, &placed->berth, slot, &placed->leaf));
     }
     return kst_bvh_build(physics->allocator, &physics->boxes);

@@ -23,6 +23,11 @@ typedef struct body_ref {
 } body_ref;
 typedef ARRAY(body_ref) body_list;
 
+/// The bodies of PAGE_ROWS slots. NULL until one of those has a body, since a scene may use any few of its indices.
+typedef struct body_page {
+    body_ref *rows;
+} body_page;
+
 typedef struct solid_ref {
     solid *at;
 } solid_ref;
@@ -74,10 +79,11 @@ struct karst_physics {
 
     // The census.
     table seen[WATCHED_TABLES]; ///< Copies of the tables, as the bodies have them.
-    body_list bodies;           ///< By slot; NULL where there is none.
-    solid_list solids;          ///< In order of id.
+    ARRAY(body_page) bodies;
+    solid_list solids; ///< In order of id.
     uint64_t solid_serial;
-    bit_array stale;    ///< By slot, like the next two: those to be read again.
+    bit_array present;  ///< By slot, like the next three: those that have a body.
+    bit_array stale;    ///< To be read again.
     bit_array lively;   ///< Dynamic and awake, kinematic with a velocity, or carried.
     bit_array suspects; ///< Sleepers near which something has changed.
     bvh boxes;          ///< A leaf's item is a slot.
@@ -109,7 +115,9 @@ struct karst_physics {
 };
 
 HOT body *body_in(const karst_physics *physics, uint32_t slot) {
-    return slot < physics->bodies.count ? physics->bodies.items[slot].at : NULL;
+    const body_ref *rows =
+        slot / PAGE_ROWS < physics->bodies.count ? physics->bodies.items[slot / PAGE_ROWS].rows : NULL;
+    return rows ? rows[slot % PAGE_ROWS].at : NULL;
 }
 
 /// NULL for a stale id.

@@ -53,6 +53,7 @@ void karst_physics_destroy(karst_physics *physics) {
     free_step_arrays(physics);
     ARRAY_FREE(allocator, &physics->bodies);
     ARRAY_FREE(allocator, &physics->solids);
+    ARRAY_FREE(allocator, &physics->present);
     ARRAY_FREE(allocator, &physics->stale);
     ARRAY_FREE(allocator, &physics->lively);
     ARRAY_FREE(allocator, &physics->suspects);

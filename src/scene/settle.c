@@ -14,6 +14,17 @@ typedef struct derived_links {
     uint32_t first_child, last_child, next, child_count;
 } derived_links;
 
+/// Room by slot, of which only the pages that either scene uses are zeroed, or touched at all.
+static void *allocate_by_slot(const karst_scene *draft, const karst_scene *old, size_t count, size_t size) {
+    uint8_t *room = kst_allocate(&draft->allocator, count * size);
+    for (size_t first = 0; room && first < count; first += PAGE_ROWS) {
+        const uint32_t number = (uint32_t)(first / PAGE_ROWS);
+        if (page_mask(table_page(&draft->entities.links, number)) | page_mask(table_page(&old->entities.links, number)))
+            memset(room + first * size, 0, MIN(count - first, PAGE_ROWS) * size);
+    }
+    return room;
+}
+
 static karst_status edit_row(karst_scene *draft, uint32_t slot, entity_row **row) {
     TRY(kst_table_reserve(&draft->allocator, &draft->entities.links, slot));
     *row = table_at(&draft->entities.links, slot);
@@ -64,11 +75,11 @@ static karst_status relink(karst_scene *draft, derived_links *links) {
 }
 
 karst_status kst_settle_links(karst_scene *draft) {
-    const size_t bytes = karst_scene_index_limit(draft) * sizeof(derived_links);
-    derived_links *links = kst_allocate_zeroed(&draft->allocator, bytes);
+    const size_t count = karst_scene_index_limit(draft);
+    derived_links *links = allocate_by_slot(draft, draft, count, sizeof *links);
     if (!links) return KARST_ERROR_MEMORY;
     const karst_status status = relink(draft, links);
-    kst_release(&draft->allocator, links, bytes);
+    kst_release(&draft->allocator, links, count * sizeof *links);
     return status;
 }
 
@@ -114,11 +125,11 @@ static karst_status reorder(karst_scene *draft, const karst_scene *old, const sc
 }
 
 karst_status kst_settle_order(karst_scene *draft, const karst_scene *old, const scope *within) {
-    const size_t bytes = MAX(karst_scene_index_limit(draft), karst_scene_index_limit(old)) * sizeof(ordering);
-    ordering *order = kst_allocate_zeroed(&draft->allocator, bytes);
+    const size_t count = MAX(karst_scene_index_limit(draft), karst_scene_index_limit(old));
+    ordering *order = allocate_by_slot(draft, old, count, sizeof *order);
     if (!order) return KARST_ERROR_MEMORY;
     const karst_status status = reorder(draft, old, within, order);
-    kst_release(&draft->allocator, order, bytes);
+    kst_release(&draft->allocator, order, count * sizeof *order);
     return status;
 }
 

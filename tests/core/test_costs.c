@@ -100,7 +100,7 @@ TEST(a_grid_at_its_memory_limit_still_saves_and_packs) {
     karst_grid_destroy(grid);
 }
 
-TEST(a_few_entities_with_high_indices_are_cheap_to_query) {
+TEST(a_few_entities_with_high_indices_are_cheap_to_query_and_step) {
     test_allocator counted;
     test_allocator_init(&counted);
     karst_scene *scene;
@@ -121,7 +121,11 @@ TEST(a_few_entities_with_high_indices_are_cheap_to_query) {
         assert_ok(karst_scene_raycast(scene, &(karst_ray){{99, 0.5, 0.5}, {-1, 0, 0}, 0}, &hit, NULL));
         assert_int_equal(hit.entity.id, entity.id);
     }
-    assert_in_range(counted.peak_bytes, 1, 24000 * KB);
+    karst_physics *physics;
+    assert_ok(karst_physics_create(scene, NULL, &physics));
+    assert_ok(karst_physics_step(physics, 1 / 60.0));
+    karst_physics_destroy(physics);
+    assert_in_range(counted.peak_bytes, 1, 32000 * KB);
     karst_scene_destroy(scene);
 }
 
@@ -133,7 +137,7 @@ int main(void) {
         cmocka_unit_test(carving_the_air_over_a_wide_floor_allocates_nothing),
         cmocka_unit_test(single_writes_pack_as_they_go),
         cmocka_unit_test(a_grid_at_its_memory_limit_still_saves_and_packs),
-        cmocka_unit_test(a_few_entities_with_high_indices_are_cheap_to_query),
+        cmocka_unit_test(a_few_entities_with_high_indices_are_cheap_to_query_and_step),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
