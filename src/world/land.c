@@ -133,12 +133,13 @@ karst_status kst_land_create(const karst_grid *grid, const karst_generator *gene
     realm *shared = kst_allocate(grid_allocator(grid), sizeof *shared);
     if (!shared) return KARST_ERROR_MEMORY;
     refs_add(&grid->memory->refs, 1);
-    *shared = (realm){.refs = 1,
-                      .generator = generator_retain(generator),
-                      .extent = grid->extent,
-                      .hash = kst_hash(&grid->extent, sizeof grid->extent, kst_generator_hash(generator)),
-                      .files = {.memory = grid->memory, .store = store ? kst_store_retain(store) : NULL},
-                      .cache.limit = cache_bytes ? cache_bytes : usual_cache_bytes};
+    *shared = (realm){
+        .refs = 1,
+        .generator = generator_retain(generator),
+        .extent = grid->extent,
+        .hash = kst_hash(&grid->extent, sizeof grid->extent, kst_generator_hash(generator)),
+        .files = {.memory = grid->memory, .extent = &shared->extent, .store = store ? kst_store_retain(store) : NULL},
+        .cache.limit = cache_bytes ? cache_bytes : usual_cache_bytes};
     pthread_mutex_init(&shared->files.lock, NULL);
     pthread_mutex_init(&shared->lock, NULL);
     karst_status status = KARST_OK;

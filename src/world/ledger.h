@@ -13,6 +13,7 @@
 /// What all states of one ledger share.
 typedef struct archive {
     heap *memory;
+    const region *extent; ///< The grid's.
     pthread_mutex_t lock; ///< Guards the two below, and the same in each entry.
     karst_store *store;
     uint32_t era; ///< Rises when the store changes.

@@ -39,6 +39,19 @@ static karst_status decode(heap *memory, const byte_array *bytes, node *overlay)
     return status;
 }
 
+/// Drops an overlay that fails.
+static karst_status check_extent(const archive *files, const place *at, node *overlay) {
+    region reach = place_region(at);
+    if (region_contains(files->extent, &reach)) return KARST_OK;
+    karst_status status = kst_tree_bounds(&files->memory->allocator, &(tree){*overlay, *at}, NULL, &reach);
+    if (status == KARST_OK && !region_contains(files->extent, &reach))
+        status = FAIL(KARST_ERROR_CORRUPT, "the record is damaged: voxels lie outside the grid's extent");
+    if (status == KARST_OK) return KARST_OK;
+    kst_node_drop(files->memory, *overlay);
+    *overlay = (node){0};
+    return status;
+}
+
 karst_status kst_record_read(archive *files, ledger *record, const place *at, node *overlay) {
     *overlay = (node){0};
     if (!record) return KARST_OK;
@@ -51,6 +64,7 @@ karst_status kst_record_read(archive *files, ledger *record, const place *at, no
     byte_writer bytes = writer_of(&files->memory->allocator);
     karst_status status = kst_ticket_read(claim, &bytes);
     if (status == KARST_OK) status = decode(files->memory, &bytes.bytes, overlay);
+    if (status == KARST_OK) status = check_extent(files, at, overlay);
     writer_free(&bytes);
     kst_ticket_drop(claim);
     return name_place(status, "load", at);
