@@ -36,6 +36,7 @@ struct scene_index {
     bool lost;            ///< Nothing below is to be trusted.
     word_array pages;     ///< For each page of slots, where its caches start, or NO_CACHES. A file may use any few.
     ARRAY(slot_cache) caches;
+    size_t given;       ///< The caches that pages have. The rest are spare, and zeros.
     word_array touched; ///< With room for every cache, so that touching never allocates.
     ARRAY(showing) shown;
     bvh boxes;
@@ -77,13 +78,22 @@ static bool has_cache(const scene_index *index, uint32_t slot) {
     return slot / PAGE_ROWS < index->pages.count && index->pages.items[slot / PAGE_ROWS] != NO_CACHES;
 }
 
+/// False if a slot has no cache, and none is to spare.
+static bool give_cache(scene_index *index, uint32_t slot) {
+    if (has_cache(index, slot)) return true;
+    if (slot / PAGE_ROWS >= index->pages.count || index->given == index->caches.count) return false;
+    index->pages.items[slot / PAGE_ROWS] = (uint32_t)index->given;
+    index->given += PAGE_ROWS;
+    return true;
+}
+
 HOT slot_cache *cache_of(const scene_index *index, uint32_t slot) {
     INVARIANT(has_cache(index, slot));
     return &index->caches.items[index->pages.items[slot / PAGE_ROWS] + slot % PAGE_ROWS];
 }
 
 void kst_index_touch(scene_index *index, uint32_t slot) {
-    if (index->lost || slot == SCENE_SLOT || !has_cache(index, slot)) {
+    if (index->lost || slot == SCENE_SLOT || !give_cache(index, slot)) {
         kst_index_touch_all(index);
     } else if (!cache_of(index, slot)->touched) {
         cache_of(index, slot)->touched = true;
@@ -150,24 +160,22 @@ static karst_status refresh_slot(const karst_scene *scene, uint32_t slot) {
     return fit_leaf(index, entry);
 }
 
-/// Gives zeroed caches to the pages in use, and to the first few others, which is where new entities go.
+/// Gives zeroed caches to the pages in use, and has a quarter as many to spare.
 static karst_status lay_out_caches(const karst_scene *scene) {
     scene_index *index = scene->index;
     const table *links = &scene->entities.links;
     uint32_t used = 0;
     for (uint32_t number = 0; number < table_pages(links); number++) used += page_mask(table_page(links, number)) != 0;
-    uint32_t spare = scene->frozen ? 0 : used / 4 + 1;
-    const size_t room = (size_t)(used + spare) * PAGE_ROWS;
-    index->pages.count = index->caches.count = 0;
-    TRY(ARRAY_RESERVE(&index->allocator, &index->pages, MAX(table_pages(links), used + spare)));
+    const size_t spare = scene->frozen ? 0 : used / 4 + 1, room = (used + spare) * PAGE_ROWS;
+    index->pages.count = index->caches.count = index->given = 0;
+    TRY(ARRAY_RESERVE(&index->allocator, &index->pages, table_pages(links) + spare));
     TRY(ARRAY_RESERVE(&index->allocator, &index->caches, room));
     TRY(ARRAY_RESERVE(&index->allocator, &index->touched, room));
     memset(index->caches.items, 0, room * sizeof *index->caches.items);
-    for (uint32_t number = 0; index->caches.count < room; number++) {
-        const bool is_used = page_mask(table_page(links, number)) != 0, is_spare = !is_used && spare;
-        index->pages.items[index->pages.count++] = is_used || is_spare ? (uint32_t)index->caches.count : NO_CACHES;
-        index->caches.count += is_used || is_spare ? PAGE_ROWS : 0;
-        spare -= is_spare;
+    index->caches.count = room;
+    while (index->pages.count < table_pages(links) + spare) index->pages.items[index->pages.count++] = NO_CACHES;
+    for (uint32_t number = 0; number < table_pages(links); number++) {
+        if (page_mask(table_page(links, number))) (void)give_cache(index, number * PAGE_ROWS);
     }
     return KARST_OK;
 }
@@ -201,8 +209,8 @@ static karst_status refresh_touched(const karst_scene *scene) {
             continue;
         }
         for (uint32_t slot = top; slot && !index->lost; slot = slot_after(scene, slot, top)) {
-            TRY(refresh_slot(scene, slot));
-            index->lost = --budget == 0;
+            index->lost = --budget == 0 || !give_cache(index, slot);
+            if (!index->lost) TRY(refresh_slot(scene, slot));
         }
     }
     index->touched.count = 0;
