@@ -54,6 +54,13 @@ static int64_t height_from_goal(const walk *job, uint32_t number) {
     return rise < 0 ? -rise : rise;
 }
 
+/// Of two that are as far from the goal over the ground.
+static bool is_better_end(const walk *job, uint32_t number, uint32_t rival) {
+    const foothold *footholds = job->self->footholds.items;
+    const int64_t lead = height_from_goal(job, rival) - height_from_goal(job, number);
+    return lead ? lead > 0 : footholds[number].cost < footholds[rival].cost;
+}
+
 /// Looks back over the queue of a search that has fallen short, so that one that arrives pays nothing for this.
 static void find_nearest(walk *job) {
     const karst_navigator *self = job->self;
@@ -62,7 +69,7 @@ static void find_nearest(walk *job) {
         const uint32_t number = self->queue.items[i].foothold;
         const uint64_t cost = cost_to_goal(job, &self->footholds.items[number]);
         if (cost > least || self->footholds.items[number].mark != self->mark + PASSED) continue;
-        if (cost == least && height_from_goal(job, number) >= height_from_goal(job, job->nearest)) continue;
+        if (cost == least && !is_better_end(job, number, job->nearest)) continue;
         job->nearest = number;
         least = cost;
     }
