@@ -8,7 +8,7 @@ WITH_WINE = scripts/with-wine build/windows/wine
 # Emulation is slow, so the quick targets take the tests of code that differs there, and of bits that must not.
 PINNED_TESTS = entities generate grid_hash karst_file physics_pinned physics_pinned_blasts physics_pinned_walks \
 	stream_pinned
-ARM_TESTS = $(PINNED_TESTS) block_rays mesh rays read render tiles
+ARM_TESTS = $(PINNED_TESTS) block_rays matte_paths mesh rays read render tiles
 WINDOWS_TESTS = $(PINNED_TESTS) rays render threads
 core_pattern = core/($(shell echo $(1) | tr ' ' '|'))$$
 

@@ -8,7 +8,7 @@ WASM_CONFIGURE = $(WASM_ENV) $(CONFIGURE) build/wasm $(WASM)
 WASM_COMPILE = $(WASM_ENV) $(COMPILE) build/wasm
 
 # The tests of the SIMD kernels, of bits that must not differ, and of reading files where a size has 32 bits.
-WASM_TESTS = $(addprefix core/,$(PINNED_TESTS) mesh rays render tiles) \
+WASM_TESTS = $(addprefix core/,$(PINNED_TESTS) matte_paths mesh rays render tiles) \
 	$(addprefix codec/,vox_encode vox_refusals vox_scene)
 
 .PHONY: wasm test-wasm bench-wasm

@@ -1,5 +1,6 @@
 // The steps of light_kernel.h, compiled for AVX-512.
 #include "base/lanes.h"
 #include "render/lit_lanes.h"
+#include "render/path_lanes.h"
 
-const light_kernel kst_light_avx512 = LIGHT_KERNEL;
+const light_kernel kst_light_avx512 = LIGHT_KERNEL(escape_paths, bounce_paths);

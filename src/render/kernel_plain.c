@@ -34,5 +34,7 @@ HOT vfloat vfloat_abs(vfloat a) { return (vfloat)((vint)a & INT32_MAX); }
 HOT vfloat vfloat_sqrt(vfloat a) { return (vfloat){sqrtf(a[0]), sqrtf(a[1]), sqrtf(a[2]), sqrtf(a[3])}; }
 
 #include "render/lit_lanes.h"
+#include "render/path_wave.h"
 
-const light_kernel kst_light_plain = LIGHT_KERNEL;
+/// Its paths take the shared step, which the others are tested against.
+const light_kernel kst_light_plain = LIGHT_KERNEL(kst_advance_paths, kst_advance_paths);

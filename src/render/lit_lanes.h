@@ -5,7 +5,7 @@
 #ifndef KARST_RENDER_LIT_LANES_H
 #define KARST_RENDER_LIT_LANES_H
 
-#include "render/path_lanes.h"
+#include "render/daylight_lanes.h"
 #include "render/polish_lanes.h"
 #include "render/wading_lanes.h"
 
@@ -339,10 +339,10 @@ static void develop_tile(const stage *set, const tile_planes *light, uint32_t he
     }
 }
 
-#define LIGHT_KERNEL                                                                                                   \
+#define LIGHT_KERNEL(escape, bounce)                                                                                   \
     {                                                                                                                  \
         select_samples, survey_samples, shade_samples, polish_samples, add_mirrors, sky_samples, fog_samples,          \
-            blend_corners, bound_points, place_sheaf, develop_tile, wade, escape_paths, bounce_paths                   \
+            blend_corners, bound_points, place_sheaf, develop_tile, wade, escape, bounce                               \
     }
 
 #endif

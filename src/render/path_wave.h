@@ -46,6 +46,9 @@ HOT bool bounces_off_matte(const outdoors *day, const path *going, const meeting
            (stuff->smoothness + stuff->metal + stuff->transparency + stuff->emission == 0);
 }
 
+/// Takes any paths past their meetings one by one, and queues their shadow rays.
+void kst_advance_paths(path_wave *wave, const path_picks *picks);
+
 /// As seek_emitter from just off a matte meeting, and queues the ray.
 void kst_seek_emitter_from_matte(path_wave *wave, uint32_t slot, const meeting *met, float3 origin, float chance);
 

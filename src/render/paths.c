@@ -29,6 +29,16 @@ typedef struct follower {
     float lamplight, all_light; ///< Of the latest paths.
 } follower;
 
+void kst_advance_paths(path_wave *wave, const path_picks *picks) {
+    for (uint32_t i = 0; i < picks->count; i++) {
+        const uint32_t slot = picks->slots[i];
+        path_advance(&wave->day, wave->emitters, &wave->paths[slot], &wave->met[picks->met[i]],
+                     next_shadow(&wave->to_sun), next_shadow(&wave->to_other));
+        keep_shadow(&wave->to_sun, slot);
+        keep_shadow(&wave->to_other, slot);
+    }
+}
+
 void kst_seek_emitter_from_matte(path_wave *wave, uint32_t slot, const meeting *met, float3 origin, float chance) {
     const float3 none = float3_all(0);
     const vertex at = {origin, met->normal, {met->beyond.color, none, none, 1, 1, false}, 1, 0, false, false};
@@ -101,13 +111,7 @@ static void advance(follower *all, const slot_list *listed) {
     sort_meetings(all, listed);
     all->lanes->escape(wave, &all->escaping);
     all->lanes->bounce(wave, &all->bouncing);
-    for (uint32_t i = 0; i < all->others.count; i++) {
-        const uint32_t slot = all->others.slots[i];
-        path_advance(&wave->day, wave->emitters, &wave->paths[slot], &wave->met[all->others.met[i]],
-                     next_shadow(&wave->to_sun), next_shadow(&wave->to_other));
-        keep_shadow(&wave->to_sun, slot);
-        keep_shadow(&wave->to_other, slot);
-    }
+    kst_advance_paths(wave, &all->others);
     all->traced += listed->count;
     follow_shadows(all);
 }

@@ -33,7 +33,8 @@ HOT vfloat3 circle_points(vfloat share, vfloat radius, vfloat height) {
     const vfloat cosine = (1 + -0.49999893F * square) + (0.04165622F + -0.00135969F * square) * fourth;
     const vfloat sine = ((1 + -0.16666651F * square) + (0.00833198F + -0.00019496F * square) * fourth) * angle;
     const vfloat across = 1 - 2 * sine * sine, up = 2 * cosine * sine;
-    return (vfloat3){{(across * across - up * up) * radius, 2 * across * up * radius, height}};
+    // Adding zero takes the sign off one, as adding the height does in sampling.h.
+    return (vfloat3){{(across * across - up * up) * radius + 0, 2 * across * up * radius + 0, height}};
 }
 
 HOT vfloat3 sphere_points(vfloat height, vfloat share) {
