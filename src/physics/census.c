@@ -66,11 +66,11 @@ static karst_status find_tables(karst_physics *physics) {
 static karst_status make_room(karst_physics *physics) {
     const size_t pages = table_pages(&physics->scene->entities.links), had = physics->stale.count;
     if (pages <= had) return KARST_OK;
-    bit_array *const sets[] = {&physics->present, &physics->stale, &physics->lively, &physics->suspects};
+    enum { SETS = 4 };
+    bit_array *const sets[SETS] = {&physics->present, &physics->stale, &physics->lively, &physics->suspects};
     TRY(ARRAY_RESERVE(physics->allocator, &physics->bodies, pages - had));
-    for (size_t i = 0; i < sizeof sets / sizeof *sets; i++)
-        TRY(ARRAY_RESERVE(physics->allocator, sets[i], pages - had));
-    for (size_t i = 0; i < sizeof sets / sizeof *sets; i++) {
+    for (size_t i = 0; i < SETS; i++) TRY(ARRAY_RESERVE(physics->allocator, sets[i], pages - had));
+    for (size_t i = 0; i < SETS; i++) {
         memset(sets[i]->items + had, 0, (pages - had) * sizeof(uint64_t));
         sets[i]->count = pages;
     }

@@ -143,6 +143,7 @@ karst_status kst_hash_change(hasher *job, side before, side after, const place *
 }
 
 karst_status kst_hash_replace(hasher *job, node before, node after, const place *at, uint64_t *hash) {
+    INVARIANT(at->level >= SMALL_CHUNK_LEVEL);
     uint64_t change;
     TRY(kst_hash_change(job, (side){.n = before}, (side){.n = after}, at, &change));
     for (uint32_t level = at->level + 1; level <= TOP_LEVEL; level++) {
