@@ -127,6 +127,7 @@ TEST(a_few_entities_with_high_indices_are_cheap_to_query_and_step) {
     karst_physics_destroy(physics);
     assert_in_range(counted.peak_bytes, 1, 32000 * KB);
     karst_scene_destroy(scene);
+    karst_grid_destroy(grid);
 }
 
 int main(void) {
