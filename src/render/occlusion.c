@@ -92,8 +92,9 @@ HOT uint64_t cut_window(const stage *set, occlusion_memory *memory, const window
     for (int32_t i = 0; i < 4; i++) {
         cell3 corner = {0, 0, 0, (int32_t)number + 1};
         corner[axis] = key->depth & ~3;
-        corner[u] = key->u + i % 2 * 4;
-        corner[v] = key->v + i / 2 * 4;
+        // They may wrap: on an actor of an extreme size, a point's cell can be anything.
+        corner[u] = (int32_t)((uint32_t)key->u + (uint32_t)(i % 2 * 4));
+        corner[v] = (int32_t)((uint32_t)key->v + (uint32_t)(i / 2 * 4));
         const uint64_t cells = leaf_occluders(memory, placed, corner, sifts);
         window |= layer_rows(cells, axis, (uint32_t)key->depth & 3) << (i % 2 * 4 + i / 2 * 32);
     }
