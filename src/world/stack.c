@@ -65,10 +65,14 @@ void kst_stack_read(const chunk_stack *stack, karst_box box, karst_voxel *values
 }
 
 void kst_stack_write(chunk_stack *stack, karst_box box, const karst_voxel *values) {
+    static const karst_voxel air[STACK_SIDE] = {0};
+    const int32_t width = box.max.x - box.min.x + 1;
+    INVARIANT(width <= STACK_SIDE);
     for (int32_t z = box.min.z; z <= box.max.z; z++) {
-        for (int32_t y = box.min.y; y <= box.max.y; y++) {
-            for (int32_t x = box.min.x; x <= box.max.x; x++, values++) {
-                if (*values) *stack_cell(stack, x, y, z) = *values;
+        for (int32_t y = box.min.y; y <= box.max.y; y++, values += width) {
+            if (memcmp(values, air, (size_t)width * sizeof *air) == 0) continue;
+            for (int32_t x = 0; x < width; x++) {
+                if (values[x]) *stack_cell(stack, box.min.x + x, y, z) = values[x];
             }
         }
     }
